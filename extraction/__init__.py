@@ -1,0 +1,1 @@
+"""The engine: a file in, an Invoice out."""
