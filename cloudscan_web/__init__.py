@@ -1,0 +1,1 @@
+"""The Django project: settings, sign-in, first run, serving and health."""

@@ -1,0 +1,32 @@
+"""The `cloudscan` command."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line, load_command_class
+
+from cloudscan_web.paths import DATA_DIR, create_data_dir
+
+_INFORMATIVE = {"help", "--help", "-h", "version", "--version"}
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "cloudscan_web.settings"
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+
+    if command == "extract":
+        # It needs no database and no data folder, and starts sooner without loading the apps.
+        load_command_class("extraction", command).run_from_argv(sys.argv)
+        return
+
+    if command not in _INFORMATIVE:
+        # The database and the invoices are private, wherever the data folder lies.
+        os.umask(0o077)
+        try:
+            create_data_dir()
+        except OSError as error:
+            sys.exit(
+                f"Cannot keep data in {DATA_DIR}: {error.strerror}. "
+                "Set CLOUDSCAN_DATA_DIR to a folder that you can write to."
+            )
+    execute_from_command_line()

@@ -1,0 +1,1 @@
+"""Labelling, generated invoices, fitting and evaluation."""
