@@ -13,10 +13,8 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = "pdfjs-dist@6.5.438"
-# As `npm view PACKAGE dist.integrity` prints it.
-INTEGRITY = (
-    "sha512-vg8Pw1x+AFKy4AMDvhuWl5cOYV8d698UoEANoFFhc79hqXDnZQqnOXoxw3HG907WHOg1JYOvLhP756boddFxpA=="
-)
+# As `npm view PACKAGE dist.integrity` prints it, less the prefix.
+SHA512 = "vg8Pw1x+AFKy4AMDvhuWl5cOYV8d698UoEANoFFhc79hqXDnZQqnOXoxw3HG907WHOg1JYOvLhP756boddFxpA=="
 # The sandbox and QuickJS are left out, so that a PDF's scripts have nothing to run in.
 WANTED = (
     "LICENSE",
@@ -38,7 +36,7 @@ class PdfJsHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         target = Path(self.root, "static", "vendor", "pdfjs")
         stamp = target / "SOURCE.txt"
-        source = "\n".join([PACKAGE, INTEGRITY, *WANTED, ""])
+        source = "\n".join([PACKAGE, SHA512, *WANTED, ""])
         if not stamp.exists() or stamp.read_text() != source:
             with tempfile.TemporaryDirectory() as scratch:
                 unpack(download(Path(scratch)), target)
@@ -57,7 +55,7 @@ def download(folder: Path) -> Path:
     subprocess.run([npm, "pack", "--loglevel=error", PACKAGE], cwd=folder, check=True)
     [archive] = folder.iterdir()
     digest = base64.b64encode(hashlib.sha512(archive.read_bytes()).digest()).decode()
-    if f"sha512-{digest}" != INTEGRITY:
+    if digest != SHA512:
         raise SystemExit(f"{PACKAGE} from the npm registry does not have the expected hash.")
     return archive
 

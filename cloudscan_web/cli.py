@@ -2,16 +2,19 @@
 
 import os
 import sys
+from importlib import import_module
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
 from cloudscan_web.paths import DATA_DIR, create_data_dir
 
+SETTINGS = "cloudscan_web.settings"
 _INFORMATIVE = {"help", "--help", "-h", "version", "--version"}
 
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "cloudscan_web.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
 
     if command == "extract":
@@ -20,13 +23,21 @@ def main() -> None:
         return
 
     if command not in _INFORMATIVE:
-        # The database and the invoices are private, wherever the data folder lies.
-        os.umask(0o077)
-        try:
-            create_data_dir()
-        except OSError as error:
-            sys.exit(
-                f"Cannot keep data in {DATA_DIR}: {error.strerror}. "
-                "Set CLOUDSCAN_DATA_DIR to a folder that you can write to."
-            )
+        prepare_state()
     execute_from_command_line()
+
+
+def prepare_state() -> None:
+    # The database and the invoices are private, wherever the data folder lies.
+    os.umask(0o077)
+    try:
+        create_data_dir()
+    except OSError as error:
+        sys.exit(
+            f"Cannot keep data in {DATA_DIR}: {error.strerror}. "
+            "Set CLOUDSCAN_DATA_DIR to a folder that you can write to."
+        )
+    try:
+        import_module(SETTINGS)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))

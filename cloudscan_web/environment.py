@@ -9,6 +9,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
+_DEFAULT_PORTS = {"http": 80, "https": 443}
 # Workers poll many times a second, which is cheap only on a connection that stays open.
 _CONNECTION_SECONDS = 600
 
@@ -45,19 +46,23 @@ def site_url(name: str) -> SiteUrl | None:
         return None
     url = urlsplit(value.lower())
     host, _ = split_domain_port(url.netloc)
-    if url.scheme not in ("http", "https") or not host or url.path.strip("/"):
+    if url.scheme not in _DEFAULT_PORTS or not host or url.path.strip("/"):
         raise ImproperlyConfigured(
             f"{name} must look like https://invoices.example.com, with no path, not {value!r}."
         )
-    return SiteUrl(url.scheme, url.netloc, host)
+    # Browsers leave the default port out of the origin that they send.
+    netloc = url.netloc.removesuffix(f":{_DEFAULT_PORTS[url.scheme]}")
+    return SiteUrl(url.scheme, netloc, host)
 
 
 def database(sqlite_file: Path) -> dj_database_url.DBConfig:
     """The database that DATABASE_URL names, or else the given SQLite file."""
-    config = dj_database_url.config() or {
+    config: dj_database_url.DBConfig = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": str(sqlite_file),
     }
+    if url := os.environ.get("DATABASE_URL"):
+        config = dj_database_url.parse(url)
     config["CONN_MAX_AGE"] = _CONNECTION_SECONDS
     config["CONN_HEALTH_CHECKS"] = True
     if config["ENGINE"] == "django.db.backends.sqlite3":

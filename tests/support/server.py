@@ -1,0 +1,128 @@
+"""A real `cloudscan serve`, with its workers, as a subprocess."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import psutil
+from django.core.management.color import no_style
+from django.db import connection, connections
+from django.test import override_settings
+
+CLOUDSCAN = [sys.executable, "-m", "cloudscan_web"]
+# Generous, because it only matters on a machine under load.
+PATIENCE_SECONDS = 120
+
+_TABLES_FILLED_AT_START = {
+    "auth_permission",
+    "cloudscan_web_heartbeat",
+    "django_content_type",
+    "django_q_schedule",
+}
+
+
+def wait_for(condition, what="the condition"):
+    """Poll until `condition()` is true, and return its value."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
+        time.sleep(0.05)
+    return value
+
+
+def run_cloudscan(*arguments, **environment):
+    return subprocess.run(
+        [*CLOUDSCAN, *arguments],
+        env={**os.environ, **environment},
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE_SECONDS,
+    )
+
+
+def still_running(processes):
+    """Those that have not ended. A zombie has, though nobody has collected it yet."""
+    running = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                running.append(process)
+    return running
+
+
+class Server:
+    """Starts at once on a free loopback port. As a context manager, it stops on exit."""
+
+    def __init__(self, folder, **environment):
+        self.data_dir = folder / "data"
+        self._log = folder / "serve.log"
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*CLOUDSCAN, "serve", "--port", "0"],
+                env={
+                    **os.environ,
+                    "CLOUDSCAN_DATA_DIR": str(self.data_dir),
+                    "CLOUDSCAN_WORKERS": "1",
+                    "CLOUDSCAN_WEB_WORKERS": "1",
+                    "DATABASE_URL": "",
+                    **environment,
+                },
+                stdout=log,
+                stderr=log,
+            )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.process.terminate()
+        self.process.wait(PATIENCE_SECONDS)
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    @property
+    def url(self):
+        """Such as http://127.0.0.1:41234, with no slash at the end."""
+
+        def printed_url():
+            assert self.process.poll() is None, self.output
+            return re.search(r"http://127\.0\.0\.1:\d+", self.output)
+
+        return wait_for(printed_url, "the server's address")[0]
+
+    def status_of(self, path):
+        http = HTTPConnection(urlsplit(self.url).netloc, timeout=PATIENCE_SECONDS)
+        try:
+            http.request("GET", path)
+            return http.getresponse().status
+        finally:
+            http.close()
+
+    def wait_until_healthy(self):
+        wait_for(lambda: self.status_of("/healthz") == 200, "/healthz")
+
+    @contextmanager
+    def attached(self):
+        """Point this process's ORM and file storage at the server's."""
+        database = connection.settings_dict
+        own_name = database["NAME"]
+        connections.close_all()
+        database["NAME"] = str(self.data_dir / "cloudscan.sqlite3")
+        try:
+            with override_settings(MEDIA_ROOT=self.data_dir / "files"):
+                yield self
+        finally:
+            connections.close_all()
+            database["NAME"] = own_name
+
+    def empty(self):
+        """Delete the attached data. Ids are not reused, so a late task finds nothing to change."""
+        tables = set(connection.introspection.django_table_names()) - _TABLES_FILLED_AT_START
+        connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), sorted(tables)))
