@@ -14,17 +14,17 @@ _INFORMATIVE = {"help", "--help", "-h", "version", "--version"}
 
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
 
     if command == "extract":
-        # It needs no database and no data folder, and starts sooner without loading the apps.
+        # It needs no database and no data folder, and starts sooner without settings or apps.
         load_command_class("extraction", command).run_from_argv(sys.argv)
         return
 
+    os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
     if command not in _INFORMATIVE:
         prepare_state()
-    execute_from_command_line()
+    execute_from_command_line(["cloudscan", *sys.argv[1:]])
 
 
 def prepare_state() -> None:

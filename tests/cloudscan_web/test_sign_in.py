@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver
 
 from tests.support.users import PASSWORD
 
-PUBLIC = {"healthz", "sign-in/", "welcome/<token>/", "admin/login/"}
+PUBLIC = {"healthz", "favicon.ico", "sign-in/", "welcome/<token>/", "admin/login/"}
 
 
 def sign_in(client, name, password=PASSWORD, path="/sign-in/", **request):
