@@ -1,0 +1,26 @@
+"""Each thing that a person can do to a document, as one function that pages and API share."""
+
+from review.actions.accepting import accept, undo
+from review.actions.accounts import verify_account
+from review.actions.claims import claim, claim_next, skip, unclaim
+from review.actions.editing import key_by_hand, save_draft
+from review.actions.many import bulk
+from review.actions.triage import delete, hold, reject, release, retry
+
+__all__ = [
+    "accept",
+    "bulk",
+    "claim",
+    "claim_next",
+    "delete",
+    "hold",
+    "key_by_hand",
+    "reject",
+    "release",
+    "retry",
+    "save_draft",
+    "skip",
+    "unclaim",
+    "undo",
+    "verify_account",
+]

@@ -1,0 +1,111 @@
+"""What an accepted invoice teaches about its sender and recipient, and taking that back."""
+
+from django.db.models import Q
+
+from extraction.invoice import Invoice
+from review import keys
+from review.models import Acceptance, BankAccount, Document, Identifier, Party, PartyWord
+from review.recognition import KEY_OF, ROLES, Side, known_as, recognise, telling_words
+
+
+def learn(acceptance: Acceptance) -> set[Side]:
+    """Returns the sides about which there is news. Only a person vouches for a new name."""
+    invoice, news = acceptance.invoice, set()
+    for side, role in ROLES.items():
+        party = recognise(invoice, side)
+        is_new = party is None
+        if party is None:
+            if acceptance.automatic or not (party := _new_party(invoice, side)):
+                continue
+        if _learn_identifiers(acceptance, party, side):
+            news.add(side)
+        if not acceptance.automatic:
+            _learn_words(acceptance, party, side)
+        if role == Party.Role.SUPPLIER:
+            _learn_accounts(acceptance, party, trusted=is_new)
+    return news
+
+
+def unlearn(document: Document) -> None:
+    """Delete a document's acceptance, with all that it alone vouched for."""
+    acceptance = document.acceptance
+    identifiers = list(acceptance.identifiers.values_list("pk", flat=True))
+    accounts = list(acceptance.accounts.values_list("pk", flat=True))
+    acceptance.delete()
+    Identifier.objects.filter(pk__in=identifiers, entered=False, acceptances=None).delete()
+    BankAccount.objects.filter(pk__in=accounts, verified_at=None, acceptances=None).delete()
+    parties: dict[Side, Party | None] = {"seller": document.supplier, "buyer": document.company}
+    for side, party in parties.items():
+        if party:
+            _relearn(party, side)
+    document.supplier = document.company = None
+
+
+def known_account(supplier: Party, field: str, key: str) -> BankAccount | None:
+    accounts = list(supplier.accounts.order_by("-trusted"))
+    for account in accounts:
+        if account.key == key or (field == "bank_account" and keys.is_part_of(key, account.key)):
+            return account
+    return None
+
+
+def _new_party(invoice: Invoice, side: Side) -> Party | None:
+    name, tax_id = invoice.text(f"{side}_name"), invoice.text(f"{side}_tax_id")
+    if not (keys.name_key(name) or keys.tax_key(tax_id)):
+        return None
+    return Party.objects.create(role=ROLES[side], name=name or tax_id or "", tax_id=tax_id or "")
+
+
+def _learn_identifiers(acceptance: Acceptance, party: Party, side: Side) -> bool:
+    invoice, learned = acceptance.invoice, False
+    for kind, key_of in KEY_OF.items():
+        text = invoice.text(f"{side}_{kind}")
+        if not text or not (key := key_of(text)):
+            continue
+        identifier = party.identifiers.filter(kind=kind, key=key).first()
+        if identifier is None:
+            # A name that another party has already goes on meaning that one.
+            if acceptance.automatic or known_as(party.role, kind, text):
+                continue
+            identifier, learned = party.identifiers.create(kind=kind, key=key, text=text), True
+            if kind == Identifier.Kind.TAX_ID and not party.tax_id:
+                party.tax_id = text
+                party.save(update_fields=["tax_id"])
+        identifier.acceptances.add(acceptance)
+    return learned
+
+
+def _learn_words(acceptance: Acceptance, party: Party, side: Side) -> None:
+    """A party's words are those of its last invoice, so they follow a change of address."""
+    if not (page := acceptance.document.pages.first()):
+        return
+    words = telling_words(acceptance.invoice, side, page.read())
+    if words != set(party.words.values_list("word", flat=True)):
+        party.words.all().delete()
+        PartyWord.objects.bulk_create(PartyWord(party=party, word=word) for word in words)
+
+
+def _learn_accounts(acceptance: Acceptance, supplier: Party, *, trusted: bool) -> None:
+    invoice = acceptance.invoice
+    for field, key in keys.accounts_of(invoice).items():
+        account = known_account(supplier, field, key) or supplier.accounts.create(
+            key=key, number=invoice.fields[field].value, trusted=trusted
+        )
+        acceptance.accounts.add(account)
+
+
+def _relearn(party: Party, side: Side) -> None:
+    identifiers = list(party.identifiers.order_by("pk"))
+    if not identifiers:
+        party.delete()
+        return
+    for kind, key_of in KEY_OF.items():
+        left = {each.key: each.text for each in identifiers if each.kind == kind}
+        if key_of(getattr(party, kind)) not in left:
+            setattr(party, kind, next(iter(left.values()), ""))
+    party.name = party.name or party.tax_id
+    party.save()
+    party.words.all().delete()
+    theirs = Q(document__supplier=party) if side == "seller" else Q(document__company=party)
+    if last := Acceptance.objects.filter(theirs, automatic=False).order_by("-pk").first():
+        _learn_words(last, party, side)

@@ -1,0 +1,72 @@
+"""The originals, each kept once under the hash of its content."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.db import transaction
+
+from review.models import Document, Policy
+
+
+class DurableStorage(FileSystemStorage):
+    """A saved file is on the disk, whole, or not there at all."""
+
+    def get_available_name(self, name: str, max_length: int | None = None) -> str:
+        return name
+
+    def _save(self, name: str, content: "File[Any]") -> str:
+        path = Path(self.path(name))
+        made = [folder for folder in path.parents if not folder.exists()]
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as partial:
+            try:
+                partial.writelines(content.chunks())
+                partial.flush()
+                os.fsync(partial.fileno())
+                Path(partial.name).replace(path)
+            finally:
+                Path(partial.name).unlink(missing_ok=True)
+        for entry in (path, *made):
+            _sync_folder(entry.parent)
+        return name
+
+
+def _sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def name_for(sha256: str) -> str:
+    return f"originals/{sha256[:2]}/{sha256}"
+
+
+def store(file: "File[Any]") -> str:
+    """Keep a file, and return its SHA-256. A copy that is there is written anew, which heals it."""
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    default_storage.save(name_for(digest.hexdigest()), file)
+    return digest.hexdigest()
+
+
+@transaction.atomic
+def discard_if_unused(sha256: str) -> None:
+    Policy.lock()
+    if not Document.objects.filter(sha256=sha256).exists():
+        default_storage.delete(name_for(sha256))
+
+
+@contextmanager
+def local_path(document: Document) -> Iterator[Path]:
+    """The original as a path, which holds while the context does."""
+    yield Path(document.file.path)
