@@ -104,13 +104,13 @@ def _cell_starts(tokens: Sequence[Token], spellings: Sequence[Spelling]) -> list
     starts = [0]
     for at in range(1, len(tokens)):
         before, token = tokens[at - 1], tokens[at]
-        if token.text != ":" and (
+        if (token.text != ":" and (
             token.phrase != before.phrase
             or spellings[at].has_digit
             or spellings[at - 1].has_digit
             or before.text[-1] in ":|·•"
             or token.word.bold != before.word.bold
             or at - starts[-1] >= _MOST_WORDS_IN_A_CELL
-        ) or token.line != before.line:  # fmt: skip
+        )) or token.line != before.line:  # fmt: skip
             starts.append(at)
     return starts

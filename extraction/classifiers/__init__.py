@@ -1,0 +1,32 @@
+"""Step 4 of the engine: a classifier says how likely each token is to be part of each field."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+from extraction.features import Features
+from extraction.features.geometry import Floats
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("transformer.safetensors")
+
+
+@dataclass(frozen=True)
+class Tagging:
+    """Probabilities with a row for each token and a column for each of `TAGS`: IOB, in two parts."""
+
+    inside: Floats
+    # That a value begins at the token, supposing that the token is inside one.
+    begins: Floats
+
+
+class Classifier(Protocol):
+    def classify(self, features: Features) -> Tagging: ...
+
+
+@cache
+def shipped_classifier() -> Classifier:
+    # Web processes import the engine but never classify, and torch would treble their size.
+    from extraction.classifiers.transformer import LayoutTransformer
+
+    return LayoutTransformer.load(SHIPPED_WEIGHTS)

@@ -1,0 +1,111 @@
+"""Choose the fields that have no arithmetic between them, so that no two take the same words."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from extraction.fields import FIELDS
+from extraction.parsers.identifiers import checksum, compact
+from extraction.postprocess.candidates import Candidate, Evidence, identity, likeliest_first
+
+# Fields that compete for a place on the page.
+_BY_PLACE = (
+    ("number", "order_id", "customer_number", "original_invoice"),
+    ("issue_date", "due_date"),
+    *(
+        (f"seller_{part}", f"buyer_{part}")
+        for part in ("street", "postcode", "city", "country")
+    ),
+)  # fmt: skip
+# Fields that cannot have the same value, wherever it stands.
+_BY_VALUE = tuple((f"seller_{part}", f"buyer_{part}") for part in ("name", "tax_id", "register_id"))
+# These often share their words with another field.
+_ALONE = ("delivery_date", "payment_reference", "payment_terms", "iban", "bic", "bank_account")
+
+# The probability below which a field is better left empty. Nearly all invoices have the first ones.
+_LEAST = {"number": 0.04, "issue_date": 0.02, "seller_name": 0.05, "buyer_name": 0.1, "iban": 0.1}
+_LEAST_OTHERWISE = 0.4
+_MOST_CANDIDATES = 6
+_IMPOSSIBLE = 1e6
+
+
+def ranked_candidates(evidence: Evidence) -> dict[str, list[Candidate]]:
+    names = [*(name for group in _BY_PLACE + _BY_VALUE for name in group), *_ALONE]
+    return {name: _weighed(evidence, name)[:_MOST_CANDIDATES] for name in names}
+
+
+def assign(ranked: Mapping[str, Sequence[Candidate]]) -> dict[str, Candidate]:
+    chosen: dict[str, Candidate] = {}
+    for names in (*_BY_PLACE, *((name,) for name in _ALONE)):
+        chosen.update(_hungarian(names, ranked, lambda each: each.tokens[-1:] or each.value))
+    for names in _BY_VALUE:
+        chosen.update(_hungarian(names, ranked, lambda each: identity(each.value, "text")))
+    return chosen
+
+
+def _hungarian(
+    names: Sequence[str],
+    ranked: Mapping[str, Sequence[Candidate]],
+    key: Callable[[Candidate], Hashable],
+) -> Iterator[tuple[str, Candidate]]:
+    offers = [{key(each): each for each in reversed(ranked[name])} for name in names]
+    keys = list(dict.fromkeys(each for offer in offers for each in offer))
+    # The last columns are for staying empty.
+    costs = np.full((len(names), len(keys) + len(names)), _IMPOSSIBLE)
+    for row, (name, offer) in enumerate(zip(names, offers, strict=True)):
+        costs[row, len(keys) :] = _cost(_LEAST.get(name, _LEAST_OTHERWISE))
+        for each, candidate in offer.items():
+            costs[row, keys.index(each)] = _cost(candidate.probability)
+    for row, column in zip(*linear_sum_assignment(costs), strict=True):
+        if column < len(keys):
+            yield names[row], offers[row][keys[column]]
+
+
+def _cost(probability: float) -> float:
+    return -math.log(probability / (1.02 - probability))
+
+
+def _weighed(evidence: Evidence, name: str) -> list[Candidate]:
+    """A field's values, with what check digits and payment codes add to the classifier's view."""
+    kind, country = FIELDS[name].kind, evidence.features.conventions.country
+    candidates = evidence.values(name)
+    if kind in ("iban", "tax_id") and len(candidates) > 1:
+        odds = {True: 2.0, None: 1.0, False: 0.7}
+        candidates = [
+            _with_odds(each, odds[checksum(kind, each.value, country)]) for each in candidates
+        ]
+    if name.endswith("_name"):
+        candidates = _fuller_names_first(candidates)
+    for code in evidence.features.document.codes:
+        if value := code.values.get(name):
+            printed = [each for each in candidates if compact(each.value) == compact(value)]
+            # A printed value that the code contradicts stays the first choice.
+            rival = max((each.probability for each in candidates), default=0)
+            offered = replace(printed[0], probability=1.0) if printed else Candidate(value, 0.6)
+            if printed or rival < 0.6 or evidence.features.document.ocr:
+                candidates = [offered, *(each for each in candidates if each not in printed)]
+    return likeliest_first(candidates)
+
+
+def _with_odds(candidate: Candidate, factor: float) -> Candidate:
+    probability = candidate.probability
+    return replace(candidate, probability=probability * factor / (1 + probability * (factor - 1)))
+
+
+def _fuller_names_first(names: list[Candidate]) -> list[Candidate]:
+    """A logo's "Acme" speaks for "Acme Tools Ltd" elsewhere on the page."""
+    weighed = []
+    for name in names:
+        fuller = [
+            other
+            for other in names
+            if other.probability > 0.4
+            and set(other.tokens).isdisjoint(name.tokens)
+            and compact(name.value) in compact(other.value)
+        ]
+        least = min((other.probability * 0.95 for other in fuller), default=1)
+        weighed.append(replace(name, probability=min(name.probability, least)))
+    return weighed

@@ -1,0 +1,85 @@
+"""Fields that the whole document decides: its type, its currency and how it is paid."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from extraction.fields import PAYMENT_METHODS
+from extraction.parsers.currencies import parse_currency
+from extraction.parsers.locale_data import COUNTRY_CURRENCIES
+from extraction.postprocess.candidates import Candidate, Evidence, likeliest_first
+
+# A currency beside the total outweighs those elsewhere, which may be a conversion or a fee.
+_BESIDE_TOTAL = 12.0
+_MOST_VOTES = 4.0
+
+
+def document_type(evidence: Evidence) -> Candidate:
+    credit, invoice = (
+        _strongest(evidence, f"document_type.{each}", each) for each in ("credit_note", "invoice")
+    )
+    if credit.probability > max(0.5, invoice.probability - 0.2):
+        return replace(credit, probability=credit.probability - invoice.probability / 4)
+    return replace(invoice, probability=1 - credit.probability)
+
+
+def payment_method(evidence: Evidence, chosen: dict[str, Candidate]) -> Candidate | None:
+    total, due, prepaid = (chosen.get(name) for name in ("total", "amount_due", "prepaid"))
+    if (
+        total
+        and total.number
+        and ((due and not due.number) or (prepaid and prepaid.number == total.number))
+    ):
+        return Candidate("paid", min(each.probability for each in (due, prepaid) if each))
+    stated = likeliest_first(
+        _strongest(evidence, f"payment_method.{each}", each) for each in PAYMENT_METHODS
+    )[0]
+    if stated.probability > 0.8:
+        return stated
+    account = chosen.get("iban") or chosen.get("bank_account")
+    return (
+        Candidate("transfer", account.probability * (1 - stated.probability)) if account else None
+    )
+
+
+def currencies(evidence: Evidence, total: Candidate | None) -> list[Candidate]:
+    """The currencies that the invoice may be in, the likeliest first."""
+    conventions = evidence.features.conventions
+    places = evidence.places("currency")
+    total_line = total.first.line if total and total.tokens else None
+    votes: dict[str, float] = defaultdict(float)
+    shown: dict[str, Candidate] = {}
+    for each in places:
+        votes[each.value] = min(votes[each.value] + each.probability, _MOST_VOTES)
+        shown.setdefault(each.value, each)
+    if total and total.tokens:
+        beside = [each for each in places if each.first.line == total_line]
+        own = parse_currency(total.first.text, conventions)
+        nearest = min(
+            beside, key=lambda each: abs(each.first.left - total.first.left), default=None
+        )
+        if own:
+            nearest = Candidate(own[0], 1.0, total.tokens, own[1:])
+        if nearest:
+            votes[nearest.value] += _BESIDE_TOTAL * nearest.probability
+            shown[nearest.value] = nearest
+    for code in evidence.features.document.codes:
+        if value := code.values.get("currency"):
+            votes[value] += _MOST_VOTES
+            shown.setdefault(value, Candidate(value, 1.0))
+    whole = sum(votes.values())
+    ranked = likeliest_first(
+        replace(shown[value], probability=min(vote, 1) * vote / whole)
+        for value, vote in votes.items()
+    )
+    if ranked and ranked[0].probability > 0.1:
+        return ranked
+    at_home = COUNTRY_CURRENCIES.get(conventions.country or "", [])
+    return [Candidate(value, 0.7) for value in at_home[:1]] + ranked
+
+
+def _strongest(evidence: Evidence, tag: str, value: str) -> Candidate:
+    tagged = evidence.tagged(tag)
+    if not tagged:
+        return Candidate(value, 0.0)
+    at = max(tagged, key=lambda each: tagged[each][0])
+    return Candidate(value, tagged[at][0], (evidence.tokens[at],) if tagged[at][0] > 0.5 else ())

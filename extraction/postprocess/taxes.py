@@ -1,0 +1,71 @@
+"""The rows of tax by rate, and the charges and discounts beside the totals."""
+
+from dataclasses import replace
+
+from extraction.postprocess.candidates import Candidate, Evidence
+
+Row = dict[str, Candidate]
+
+_LIKELY = 0.4
+_CATEGORIES = ("reverse_charge", "intra_community", "export", "exempt")
+
+
+def tax_rows(evidence: Evidence) -> list[Row]:
+    """One row a tax, though many invoices print each both in a summary and with the totals."""
+    rates = evidence.distinct_places("taxes.rate", _LIKELY / 2)
+    bases = evidence.distinct_places("taxes.base", _LIKELY)
+    rows: list[Row] = []
+    for amount in evidence.distinct_places("taxes.amount", _LIKELY):
+        row = {"amount": amount}
+        for column, candidates in (("rate", rates), ("base", bases)):
+            if found := _partner(amount, candidates):
+                row[column] = found
+        twin = next((each for each in rows if _is_repeat(each, row)), None)
+        if twin:
+            twin.update(row | twin)
+        elif amount.number or ("base" in row and row["base"].number):
+            rows.append(row)
+    return rows
+
+
+def untaxed_category(evidence: Evidence) -> Candidate | None:
+    """Why no tax is charged, where the invoice says so."""
+    category = max(_CATEGORIES, key=lambda each: evidence.peak(f"category.{each}"))
+    probability = evidence.peak(f"category.{category}")
+    return Candidate(category, probability) if probability > 0.8 else None
+
+
+def charge_rows(evidence: Evidence) -> list[Row]:
+    discounts = {each.tokens[-1] for each in evidence.distinct_places("discount", 0.5)}
+    captions = evidence.distinct_places("charges.description", _LIKELY / 2)
+    rows: dict[str, Row] = {}
+    for amount in evidence.distinct_places("charges.amount", 0.5):
+        if amount.number > 0 and amount.tokens[-1] in discounts:
+            amount = replace(amount, value=f"-{amount.value}")
+        caption = _partner(amount, captions)
+        if amount.number:
+            row = {"amount": amount} | ({"description": caption} if caption else {})
+            rows.setdefault(f"{caption and caption.value} {amount.value}", row)
+    return list(rows.values())
+
+
+def _partner(amount: Candidate, candidates: list[Candidate]) -> Candidate | None:
+    """The nearest candidate in the amount's line, or else just above it in its column."""
+    at = amount.first
+    beside = [each for each in candidates if each.first.line == at.line]
+    above = [
+        each
+        for each in candidates
+        if 0 < at.line - each.first.line <= 2
+        and each.first.page == at.page
+        and abs(each.tokens[-1].right - at.right) < 40
+    ]
+    return min(beside or above[::-1], key=lambda each: abs(each.first.left - at.left), default=None)
+
+
+def _is_repeat(row: Row, other: Row) -> bool:
+    if any(row[column].number != other[column].number for column in row.keys() & other.keys()):
+        return False
+    # Two halves of one tax, such as CGST and SGST, stand next to each other under their own names.
+    first, second = row["amount"].first, other["amount"].first
+    return row.keys() != other.keys() or first.page != second.page or second.line - first.line > 1

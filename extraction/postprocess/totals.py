@@ -1,0 +1,211 @@
+"""Choose the totals together: by the classifier's probabilities, and by how well they add up."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import product
+from typing import NamedTuple
+
+from extraction.postprocess.candidates import Candidate, Evidence, merged
+from extraction.postprocess.taxes import Row
+
+ZERO = Decimal(0)
+_MOST_CANDIDATES = 5
+_CENTS = Decimal("0.021")
+
+# What arithmetic takes off a choice's cost, which is otherwise -log of its probabilities.
+_ADDS_UP, _ROUNDS_UP, _RATE_FITS, _LINES_FIT, _DUE_FITS = 3.0, 2.0, 2.0, 0.7, 0.5
+_CONTRADICTS, _NO_TOTAL = 1.0, 2.5
+
+
+class Choice(NamedTuple):
+    """Printed totals. None is one that is not printed."""
+
+    net: Candidate | None
+    tax: Candidate | None
+    total: Candidate | None
+
+    def completed(self) -> tuple[Decimal | None, Decimal | None, Decimal | None]:
+        """The three amounts, a missing one worked out from the others."""
+        net, tax, total = (each and each.number for each in self)
+        if total is None:
+            return net, tax, None if net is None else net + (tax or 0)
+        return total - (tax or 0) if net is None else net, tax, total
+
+
+@dataclass(frozen=True)
+class Totals:
+    chosen: dict[str, Candidate]
+    ranked: dict[str, list[Candidate]]
+    # By field, the share that all choices with its value have of the whole likelihood.
+    certainty: dict[str, float]
+    # Printed figures bear each other out, so that none of them can be misread.
+    is_proven: bool
+
+
+class _Search:
+    def __init__(
+        self,
+        evidence: Evidence,
+        taxes: Sequence[Row],
+        charges: Sequence[Row],
+        lines: Decimal | None,
+    ) -> None:
+        self.evidence, self.taxes, self.lines = evidence, taxes, lines
+        self.charges = sum((row["amount"].number for row in charges), ZERO)
+        self.rates = self._offers("tax_percent", **{"taxes.rate": 0.6, "lines.tax_percent": 0.6})
+        self.nets = self._offers("net_total", subtotal=0.1, **{"taxes.base": 0.05})
+        self.totals = self._offers("total", amount_due=0.3, net_total=0.02, subtotal=0.02)
+        self.tax_totals = self._offers("tax_total", self._summed_tax(), **{"taxes.amount": 0.3})
+        self.due = self._likely("amount_due")
+        self.rounding = self._likely("rounding")
+
+    def _offers(self, tag: str, *more: Candidate | None, **others: float) -> list[Candidate]:
+        """A field's candidates, and at a discount those of fields that are often the same."""
+        candidates = [*self.evidence.values(tag), *filter(None, more)]
+        for other, weight in others.items():
+            candidates += [
+                replace(each, probability=each.probability * weight)
+                for each in self.evidence.values(other)[:3]
+            ]
+        return merged(candidates, "amount")[:_MOST_CANDIDATES]
+
+    def _likely(self, tag: str) -> Candidate | None:
+        return next((each for each in self.evidence.values(tag) if each.probability > 0.5), None)
+
+    def _summed_tax(self) -> Candidate | None:
+        amounts = [row["amount"] for row in self.taxes if row["amount"].number]
+        if len(amounts) < 2:
+            return None
+        probability = 0.9 * min(each.probability for each in amounts)
+        return Candidate(str(sum(each.number for each in amounts)), probability)
+
+    def costs(self) -> dict[Choice, float]:
+        options = [
+            {each: -math.log(each.probability) for each in offers} | {None: self._absence(tag)}
+            for tag, offers in (
+                ("net_total", self.nets), ("tax_total", self.tax_totals), ("total", self.totals)
+            )
+        ]  # fmt: skip
+        if self.tax_totals:
+            options[1][None] = -math.log(1.02 - self.tax_totals[0].probability)
+        costs = {}
+        for picks in product(*(each.items() for each in options)):
+            choice = Choice(*(candidate for candidate, _ in picks))
+            costs[choice] = sum(cost for _, cost in picks) - self._harmony(choice)
+        return costs
+
+    def _absence(self, tag: str) -> float:
+        best = max((each.probability for each in self.evidence.values(tag)), default=0)
+        return -math.log(1.01 - best)
+
+    def _harmony(self, choice: Choice) -> float:
+        net, tax, total = choice.completed()
+        if net is None or total is None:
+            return -_NO_TOTAL
+        harmony = 0.0 if choice.total else -_NO_TOTAL
+        if tax and not 0 < abs(tax) < abs(net) * Decimal("0.6"):
+            harmony -= 2 * _CONTRADICTS
+        if choice.net and choice.total:
+            harmony += self.agreement(net, tax or ZERO, total)
+        if tax and (self.fitting_rate(net, tax) or self.rows_fit(net, tax)):
+            harmony += _RATE_FITS
+        if self.lines and self.lines_fit(net, total):
+            harmony += _LINES_FIT
+        if self.due and self.due.number == total:
+            harmony += _DUE_FITS
+        return harmony
+
+    def agreement(self, net: Decimal, tax: Decimal, total: Decimal) -> float:
+        off = abs(abs(net) + abs(tax) - abs(total))
+        if off <= _CENTS or (self.rounding and off == abs(self.rounding.number)):
+            # That an amount equals itself proves little.
+            return _ADDS_UP if tax else 0.3
+        if off < 1 and total % Decimal("0.05") == 0 and abs(total) > 20 * off:
+            return _ROUNDS_UP if tax else 0
+        return -_CONTRADICTS
+
+    def lines_fit(self, net: Decimal, total: Decimal) -> bool:
+        sums = () if self.lines is None else (self.lines, self.lines + self.charges)
+        return any(abs(abs(each) - abs(other)) <= _CENTS for each in sums for other in (net, total))
+
+    def fitting_rate(self, net: Decimal, tax: Decimal) -> Candidate | None:
+        bases = (net, net - self.charges) if self.charges else (net,)
+        for rate in self.rates:
+            if any(_is_tax_on(base, rate.number, tax) for base in bases):
+                return rate
+        return None
+
+    def rows_fit(self, net: Decimal, tax: Decimal) -> bool:
+        """Several taxes add up to the tax, and their rates to the net total."""
+        rows = [row for row in self.taxes if "rate" in row and row["rate"].number]
+        if len(rows) < 2 or abs(sum(row["amount"].number for row in rows) - tax) > _CENTS:
+            return False
+        bases = [row["amount"].number * 100 / row["rate"].number for row in rows]
+        return any(abs(base - net) <= 1 for base in (sum(bases, ZERO), bases[0]))
+
+    def rate(self, net: Decimal | None, tax: Decimal | None) -> tuple[Candidate | None, float]:
+        """The one rate of the invoice, if it has one, and how certain that answer is."""
+        best = self.rates[0].probability if self.rates else 0
+        if net and tax and (rate := self.fitting_rate(net, tax)):
+            return rate, 1 - (1 - rate.probability) / 20
+        rates = [row["rate"] for row in self.taxes if "rate" in row and row["amount"].number]
+        if len(rates) == 2 and rates[0].number == rates[1].number and net and tax:
+            if _is_tax_on(net, 2 * rates[0].number, tax):
+                return Candidate(f"{(2 * rates[0].number).normalize():f}", best), 0.98
+        if len({each.number for each in rates}) > 1:
+            return None, 0.98
+        if not tax:
+            zero = next((each for each in self.rates if not each.number), None)
+            taxed = max((each.probability for each in self.rates if each.number), default=0)
+            if taxed < 0.8 or (zero and zero.probability > taxed):
+                return (zero if zero and zero.probability > 0.5 else None), 1 - taxed
+        if best > 0.3:
+            return self.rates[0], best * 0.8
+        return None, 1 - best
+
+
+def _is_tax_on(base: Decimal, rate: Decimal, tax: Decimal) -> bool:
+    # Tax that is rounded line by line, or to whole coins, is a little off.
+    tolerance = Decimal("0.51") if tax % 1 == 0 and abs(tax) > 20 else _CENTS + abs(tax) / 1000
+    return abs(abs(base) * rate / 100 - abs(tax)) <= tolerance
+
+
+def choose_totals(
+    evidence: Evidence, taxes: Sequence[Row], charges: Sequence[Row], lines: Decimal | None
+) -> Totals:
+    """`lines` is the sum of the line items."""
+    search = _Search(evidence, taxes, charges, lines)
+    costs = search.costs()
+    best = min(costs, key=costs.__getitem__)
+    net, tax, total = amounts = best.completed()
+
+    names = ("net_total", "tax_total", "total")
+    likelihoods = [(each.completed(), math.exp(costs[best] - cost)) for each, cost in costs.items()]
+    whole = sum(likelihood for _, likelihood in likelihoods)
+    certainty = {
+        name: sum(each for other, each in likelihoods if (other[at] or 0) == (amounts[at] or 0))
+        / whole
+        for at, name in enumerate(names)
+    }
+    chosen = {
+        name: printed or Candidate(str(amount), 0.0)
+        for name, printed, amount in zip(names, best, amounts, strict=True)
+        if amount is not None
+    }
+    if net and total and tax is None and search.fitting_rate(net, total - net) and total != net:
+        tax = total - net
+        chosen["tax_total"] = Candidate(str(tax), 0.0)
+    rate, certainty["tax_percent"] = search.rate(net, tax)
+    if rate:
+        chosen["tax_percent"] = rate
+
+    is_proven = False
+    if net is not None and total is not None and best.total:
+        adds_up = search.agreement(net, tax or ZERO, total) >= 0
+        rate_fits = bool(tax and (search.fitting_rate(net, tax) or search.rows_fit(net, tax)))
+        checked = rate_fits or search.lines_fit(net, total) or bool(best.net and best.tax and tax)
+        is_proven = adds_up and checked
+    ranked = dict(zip(names, (search.nets, search.tax_totals, search.totals), strict=True))
+    return Totals(chosen, ranked | {"tax_percent": search.rates}, certainty, is_proven)
