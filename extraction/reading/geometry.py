@@ -1,9 +1,16 @@
-"""Quarter turns of rectangles. The origin is the top left corner, and turns are clockwise."""
+"""Moving and turning rectangles. The origin is the top left corner, and turns are clockwise."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 from extraction.document import Box
 
 Edges = tuple[float, float, float, float]
 Size = tuple[float, float]
+
+A4: Size = (595, 842)
 
 
 def turn_size(size: Size, degrees: int) -> Size:
@@ -35,3 +42,11 @@ def viewer_box(edges: Edges, page: Size, turn: int = 0) -> Box:
         bottom / height if bottom < height else 1.0,
     )
     return Box(*(turn_edges(relative, (1, 1), -turn) if turn else relative))
+
+
+def transform_edges(edges: NDArray[np.floating], matrix: Sequence[float]) -> NDArray[np.float64]:
+    """The rectangles around rows of two opposite corners, after a PDF's matrix has moved them."""
+    a, b, c, d, e, f = matrix
+    corners = np.nan_to_num(edges).reshape(-1, 2) @ np.array([[a, b], [c, d]], float) + (e, f)
+    first, second = corners[::2], corners[1::2]
+    return np.hstack([np.minimum(first, second), np.maximum(first, second)])

@@ -7,55 +7,39 @@ and box, and each run for the rest.
 import ctypes
 import math
 import re
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from extraction.reading import limits
-from extraction.reading.geometry import turn_edges
+from extraction.reading import limits, native
+from extraction.reading.geometry import Edges, transform_edges, turn_edges
 from extraction.reading.pdf import viewer_matrix
 
 # Glyphs of one run are no further apart, and overlap no more, than this, in line heights.
 _RUN_GAP = 0.06
 _RUN_OVERLAP = 0.15
+# Digits are not kerned, so two that overlap belong to neighbouring cells.
+_DIGIT_OVERLAP = 0.03
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|sfbx", re.IGNORECASE)
 _FORCE_BOLD_FLAG = 1 << 18
 # pdfium's mark for a hyphen that ends a line.
 _LINE_END_HYPHEN = "\x02"
-
-
-def _untyped(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """The same C function, taking plain addresses and keeping the GIL, which is much quicker."""
-    address = ctypes.cast(function, ctypes.c_void_p).value or 0
-    return ctypes.PYFUNCTYPE(result, *arguments)(address)
-
-
-_INT, _ADDRESS = ctypes.c_int, ctypes.c_void_p
-_get_unicode = _untyped(raw.FPDFText_GetUnicode, ctypes.c_uint, _ADDRESS, _INT)
-_get_box = _untyped(raw.FPDFText_GetLooseCharBox, _INT, _ADDRESS, _INT, _ADDRESS)
-_get_origin = _untyped(raw.FPDFText_GetCharOrigin, _INT, _ADDRESS, _INT, _ADDRESS, _ADDRESS)
-_get_object = _untyped(raw.FPDFText_GetTextObject, _ADDRESS, _ADDRESS, _INT)
-_get_font = _untyped(raw.FPDFTextObj_GetFont, _ADDRESS, _ADDRESS)
-_get_mode = _untyped(raw.FPDFTextObj_GetTextRenderMode, _INT, _ADDRESS)
-_get_size = _untyped(raw.FPDFText_GetFontSize, ctypes.c_double, _ADDRESS, _INT)
-_get_matrix = _untyped(raw.FPDFText_GetMatrix, _INT, _ADDRESS, _INT, _ADDRESS)
-_is_generated = _untyped(raw.FPDFText_IsGenerated, _INT, _ADDRESS, _INT)
-_is_unmapped = _untyped(raw.FPDFText_HasUnicodeMapError, _INT, _ADDRESS, _INT)
+# Control, private-use and replacement characters, which stand for glyphs of unknown meaning.
+UNKNOWN = re.compile("[\x00-\x08\x0e-\x1b\x7f\x81-\x84\x86-\x9f\ue000-\uf8ff\ufffd-\uffff]")
 
 
 class Style(NamedTuple):
     size: float
     # Clockwise degrees by which the viewer's page must turn for this text to be upright.
     turn: int
-    # How far from upright the text is after that turn, in degrees.
-    slant: float
+    # It runs across the page at an angle, as a watermark or stamp does.
+    diagonal: bool
     bold: bool
     invisible: bool
 
@@ -87,7 +71,8 @@ def read_runs(page: pdfium.PdfPage) -> list[Run]:
 
 class _TextPage:
     def __init__(self, page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, count: int) -> None:
-        self.handle = ctypes.cast(text_page.raw, _ADDRESS)
+        self.text_page = text_page
+        self.handle = native.address(text_page.raw)
         self.count = count
         self.size = page.get_size()
         self.matrix = viewer_matrix(page).get()
@@ -96,11 +81,11 @@ class _TextPage:
 
     def runs(self) -> list[Run]:
         handle, (width, height) = self.handle, self.size
-        codes = np.fromiter(map(_get_unicode, repeat(handle), range(self.count)), "<u4")
-        text = codes.tobytes().decode("utf-32-le", "replace").replace(_LINE_END_HYPHEN, "-")
+        text = self._text()
         is_space = np.fromiter(map(str.isspace, text), bool)
         boxes = self._boxes(np.flatnonzero(~is_space))
-        starts = np.flatnonzero(np.r_[True, is_space[1:] | is_space[:-1] | ~_touching(boxes)])
+        touching = _touching(boxes, np.fromiter(map(str.isdigit, text), bool))
+        starts = np.flatnonzero(np.r_[True, is_space[1:] | is_space[:-1] | ~touching])
         corners = np.c_[
             np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
         ]
@@ -114,85 +99,86 @@ class _TextPage:
         for start, end, edges in zip(starts.tolist(), ends, corners.tolist(), strict=True):
             if text[start].isspace():
                 # pdfium guesses at spaces too, but gaps tell more than its guesses.
-                after_space = after_space or not _is_generated(handle, start)
+                after_space = after_space or not native.char_is_generated(handle, start)
                 continue
-            if not (
-                0 <= edges[0] + edges[2] <= 2 * width and 0 <= edges[1] + edges[3] <= 2 * height
-            ):
+            left, top, right, bottom = edges
+            if not (0 <= left + right <= 2 * width and 0 <= top + bottom <= 2 * height):
                 continue
-            drawn_by = _get_object(handle, start)
-            style = styles.get(drawn_by) or styles.setdefault(
-                drawn_by, self._style(drawn_by, start)
-            )
-            _get_origin(handle, start, x_address, y_address)
+            drawn_by = native.char_object(handle, start)
+            if drawn_by not in styles:
+                styles[drawn_by] = self._style(drawn_by, start)
+            style = styles[drawn_by]
+            native.char_origin(handle, start, x_address, y_address)
             baseline = b * x.value + d * y.value + f
             if style.turn:
                 across = a * x.value + c * y.value + e
                 origin = (across, baseline, across, baseline)
                 baseline = turn_edges(origin, self.size, style.turn)[1]
                 edges = turn_edges(edges, self.size, style.turn)
-            left, top, right, bottom = edges
-            size = style.size
-            # Type 3 fonts have a scale of their own, so their nominal size can be anything.
-            if not 0.2 * size < bottom - top < 3 * size and bottom - top > 2:
-                size = bottom - top
-            unmapped = _is_unmapped(handle, start) == 1
-            runs.append(
-                Run(
-                    text[start:end],
-                    left,
-                    right,
-                    baseline,
-                    size,
-                    style,
-                    drawn_by,
-                    after_space,
-                    unmapped,
-                )
-            )
+            size = _true_size(style.size, edges, end - start)
+            unmapped = native.char_is_unmapped(handle, start) == 1
+            place = (edges[0], edges[2], baseline, size)
+            runs.append(Run(text[start:end], *place, style, drawn_by, after_space, unmapped))
             after_space = False
         return runs
+
+    def _text(self) -> str:
+        codes = np.fromiter(map(native.char_code, repeat(self.handle), range(self.count)), "<u4")
+        text = codes.tobytes().decode("utf-32-le", "replace").replace(_LINE_END_HYPHEN, "-")
+        return UNKNOWN.sub(self._guess_from_shape, text)
+
+    def _guess_from_shape(self, unknown: re.Match[str]) -> str:
+        """Browsers often fail to name a font's variants of the space and the hyphen."""
+        left, bottom, right, top = self.text_page.get_charbox(unknown.start())
+        if top - bottom < 0.05:
+            return " "
+        return "-" if right - left > 2.5 * (top - bottom) else unknown[0]
 
     def _boxes(self, indexes: NDArray[np.intp]) -> NDArray[np.float64]:
         """Left, top, right and bottom in the viewer, a row a character, filled in at `indexes`."""
         boxes = np.zeros((self.count, 4), np.float32)
         addresses = boxes.ctypes.data + indexes * boxes.strides[0]
-        list(map(_get_box, repeat(self.handle), indexes.tolist(), addresses.tolist()))
-        a, b, c, d, e, f = self.matrix
-        corners = np.nan_to_num(boxes).reshape(-1, 2) @ np.array([[a, b], [c, d]], float) + (e, f)
-        return np.c_[
-            np.minimum(corners[::2], corners[1::2]), np.maximum(corners[::2], corners[1::2])
-        ]
+        list(map(native.char_box, repeat(self.handle), indexes.tolist(), addresses.tolist()))
+        return transform_edges(boxes, self.matrix)
 
     def _style(self, drawn_by: int, index: int) -> Style:
-        _get_matrix(self.handle, index, self.char_matrix)
+        native.char_matrix(self.handle, index, self.char_matrix)
         along_x, along_y, up_x, up_y, _, _ = self.char_matrix
         a, b, c, d, _, _ = self.matrix
-        size = _get_size(self.handle, index)
+        size = native.char_size(self.handle, index)
         angle = math.degrees(math.atan2(b * along_x + d * along_y, a * along_x + c * along_y))
         quarters = round(angle / 90)
-        mode = _get_mode(drawn_by)
-        font = _get_font(drawn_by)
+        mode = native.text_mode(drawn_by)
+        font = native.text_font(drawn_by)
         if font not in self.bold_fonts:
             self.bold_fonts[font] = _is_bold(ctypes.cast(font, raw.FPDF_FONT))
         return Style(
             abs(size) * math.hypot(up_x, up_y),
             (-90 * quarters + (180 if size < 0 else 0)) % 360,
-            abs(angle - 90 * quarters),
+            abs(angle - 90 * quarters) > 15,
             self.bold_fonts[font] or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
             mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         )
 
 
-def _touching(boxes: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _true_size(nominal: float, edges: Edges, glyphs: int) -> float:
+    """A Type 3 font's nominal size can be anything, and so can the height that others declare."""
+    left, top, right, bottom = edges
+    if 0.2 * nominal < bottom - top < 3 * nominal or bottom - top <= 2:
+        return nominal
+    return nominal if 0.15 * nominal < (right - left) / glyphs < 1.5 * nominal else bottom - top
+
+
+def _touching(boxes: NDArray[np.float64], is_digit: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Whether each glyph follows on from the one before it, across the page or along it."""
     before, after = boxes[:-1], boxes[1:]
     same = np.abs(after - before) < 0.05
+    overlap = np.where(is_digit[:-1] & is_digit[1:], _DIGIT_OVERLAP, _RUN_OVERLAP)
 
     def follows(start: int, end: int, side: int, other_side: int) -> NDArray[np.bool_]:
         height = before[:, other_side] - before[:, side]
         gap = np.maximum(after[:, start] - before[:, end], before[:, start] - after[:, end])
-        in_step = (gap <= _RUN_GAP * height) & (gap >= -_RUN_OVERLAP * height)
+        in_step = (gap <= _RUN_GAP * height) & (gap >= -overlap * height)
         return np.asarray(same[:, side] & same[:, other_side] & in_step)
 
     # The letters of a ligature share one box.

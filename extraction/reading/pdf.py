@@ -1,5 +1,6 @@
-"""Opening a PDF and its pages with pdfium."""
+"""Opening a PDF and rendering its pages with pdfium."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -7,9 +8,11 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from PIL import Image
 
 from extraction.errors import UnreadableError
 from extraction.reading import limits
+from extraction.reading.geometry import Edges
 
 # pdfium is not thread-safe, even across documents.
 PDFIUM_LOCK = threading.RLock()
@@ -26,6 +29,8 @@ def open_pdf(path: Path, password: str | None) -> Iterator[pdfium.PdfDocument]:
             raise _refusal(error.err_code, password) from error
         with closing(pdf):
             limits.check_pages(len(pdf))
+            if _is_cut_short(pdf, path):
+                raise damaged()
             # Draws the form fields that were filled in without being given an appearance.
             if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
                 pdf.init_forms()
@@ -40,6 +45,18 @@ def _refusal(code: int | None, password: str | None) -> UnreadableError:
         return UnreadableError(
             "unsupported", "This PDF is locked by a certificate or DRM. Ask for an unlocked copy."
         )
+    return damaged()
+
+
+def _is_cut_short(pdf: pdfium.PdfDocument, path: Path) -> bool:
+    """pdfium mends what it can of half a file, and would show the missing content as blank."""
+    if raw.FPDF_DocumentHasValidCrossReferenceTable(pdf):
+        return False
+    content = path.read_bytes()
+    return content.rfind(b"%%EOF") < content.rfind(b"endobj")
+
+
+def damaged() -> UnreadableError:
     return UnreadableError(
         "damaged", "This PDF is damaged or cut short. Download it again, or ask for a new copy."
     )
@@ -74,3 +91,14 @@ def viewer_matrix(page: pdfium.PdfPage) -> pdfium.PdfMatrix:
         180: pdfium.PdfMatrix(-1, 0, 0, 1, right, -bottom),
         270: pdfium.PdfMatrix(0, -1, -1, 0, top, right),
     }[page.get_rotation()]
+
+
+def render(page: pdfium.PdfPage, pixels: int, part: Edges | None = None) -> Image.Image:
+    """The page as the viewer shows it, or a part of it, in about so many pixels at any size."""
+    width, height = page.get_size()
+    left, top, right, bottom = part or (0, 0, width, height)
+    scale = math.sqrt(pixels / ((right - left) * (bottom - top)))
+    crop = (left, height - bottom, width - right, top)
+    with closing(page.render(scale, crop=crop)) as bitmap:
+        picture: Image.Image = bitmap.to_pil().convert("RGB")
+    return picture

@@ -1,0 +1,1 @@
+"""Words from pixels. Importing this package loads OpenCV and ONNX Runtime, so do it late."""
