@@ -140,6 +140,8 @@ class LayoutTransformer(nn.Module):
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        # A page is too little work to share among threads; workers use the other cores.
+        torch.set_num_threads(1)
         with safe_open(path, "pt") as file:
             model = cls(Size(**json.loads(file.metadata()["size"])))
         model.load_state_dict(load_file(path))

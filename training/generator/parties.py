@@ -1,12 +1,14 @@
 """Made-up companies and people, with their addresses and numbers."""
 
 import re
+import string
 import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from stdnum import iban
 
+from extraction.parsers.identifiers import checksum
 from training.generator.dice import Dice
 from training.generator.locales import Country, Scheme
 
@@ -59,6 +61,14 @@ def person(dice: Dice, country: Country) -> str:
 
 def identifier(dice: Dice, scheme: Scheme) -> Identifier:
     return Identifier(dice.usual(scheme["captions"]), dice.pattern(dice.usual(scheme["patterns"])))
+
+
+def tax_id(dice: Dice, scheme: Scheme, country: Country) -> Identifier:
+    """With the right check digit, where that is the last."""
+    caption, value = identifier(dice, scheme)
+    variants = [value, *(value[:-1] + digit for digit in string.digits if value[-1].isdigit())]
+    valid = (each for each in variants if checksum("tax_id", each, country.code) is not False)
+    return Identifier(caption, next(valid, value))
 
 
 def make_iban(dice: Dice, country: Country) -> str:
@@ -135,7 +145,7 @@ def make_party(dice: Dice, country: Country, private_share: float) -> Party:
         phone=dice.pattern(dice.usual(country.phones)),
         domain=domain,
         email=f"{mailbox}@{domain}",
-        tax_ids=[identifier(dice, scheme) for scheme in tax_schemes[:2]],
+        tax_ids=[tax_id(dice, scheme, country) for scheme in tax_schemes[:2]],
         register_ids=[
             identifier(dice, scheme)
             for index, scheme in enumerate(country.register_ids)
