@@ -77,7 +77,7 @@ class Artwork:
         if is_module.sum() >= _CODE_MODULES:
             modules = self.paths[is_module]
             # The corner marks are drawn as bars, and so lie outside the single squares.
-            reach = 8 * np.median(height[is_module])
+            reach = 8 * height[is_module].mean()
             swarm = np.r_[modules[:, :2].min(axis=0) - reach, modules[:, 2:].max(axis=0) + reach]
             places.append(swarm[None])
         return _as_edges(np.concatenate(places))

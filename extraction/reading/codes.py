@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date
 from decimal import Decimal
 from urllib.parse import unquote
 
@@ -109,7 +109,8 @@ def _canonical(name: str, text: str) -> str:
         is_amount = re.fullmatch(r"\d{1,12}(\.\d{1,2})?", text) and Decimal(text)
         return f"{Decimal(text):.2f}" if is_amount else ""
     if name in _DATES:
+        # Some programs write a day in 1899 for "no date".
         with suppress(ValueError):
-            return datetime.strptime(text, "%Y%m%d").date().isoformat() if len(text) == 8 else ""
+            return date.fromisoformat(text).isoformat() if text.startswith("20") else ""
         return ""
-    return text.replace(" ", "").upper() if name in _CODES else text
+    return re.sub(r"[^A-Z0-9]", "", text.upper()) if name in _CODES else text

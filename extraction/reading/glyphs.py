@@ -60,6 +60,11 @@ class Run:
     # The font does not say which characters its glyphs are.
     unmapped: bool
 
+    def followed_by(self, run: "Run") -> "Run":
+        place = (self.left, max(self.right, run.right), self.baseline, self.size)
+        origin = (self.style, self.drawn_by, self.after_space, self.unmapped)
+        return Run(self.text + run.text, *place, *origin)
+
 
 def read_runs(page: pdfium.PdfPage) -> list[Run]:
     """The runs that lie on the page, in the order in which they are drawn."""
@@ -76,15 +81,16 @@ class _TextPage:
         self.count = count
         self.size = page.get_size()
         self.matrix = viewer_matrix(page).get()
-        self.bold_fonts: dict[int, bool] = {}
+        self.styles: dict[tuple[float, ...], Style] = {}
         self.char_matrix = (ctypes.c_float * 6)()
 
     def runs(self) -> list[Run]:
         handle, (width, height) = self.handle, self.size
         text = self._text()
-        is_space = np.fromiter(map(str.isspace, text), bool)
+        characters = np.frombuffer(text.encode("utf-32-le"), "<U1")
+        is_space = np.strings.isspace(characters)
         boxes = self._boxes(np.flatnonzero(~is_space))
-        touching = _touching(boxes, np.fromiter(map(str.isdigit, text), bool))
+        touching = _touching(boxes, np.strings.isdigit(characters))
         starts = np.flatnonzero(np.r_[True, is_space[1:] | is_space[:-1] | ~touching])
         corners = np.c_[
             np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
@@ -143,21 +149,23 @@ class _TextPage:
 
     def _style(self, drawn_by: int, index: int) -> Style:
         native.char_matrix(self.handle, index, self.char_matrix)
-        along_x, along_y, up_x, up_y, _, _ = self.char_matrix
+        font, mode = native.text_font(drawn_by), native.text_mode(drawn_by)
+        key = (font, mode, native.char_size(self.handle, index), *self.char_matrix[:4])
+        if key not in self.styles:
+            self.styles[key] = self._new_style(*key)
+        return self.styles[key]
+
+    def _new_style(self, font: int, mode: int, size: float, *directions: float) -> Style:
+        along_x, along_y, up_x, up_y = directions
         a, b, c, d, _, _ = self.matrix
-        size = native.char_size(self.handle, index)
         angle = math.degrees(math.atan2(b * along_x + d * along_y, a * along_x + c * along_y))
         quarters = round(angle / 90)
-        mode = native.text_mode(drawn_by)
-        font = native.text_font(drawn_by)
-        if font not in self.bold_fonts:
-            self.bold_fonts[font] = _is_bold(ctypes.cast(font, raw.FPDF_FONT))
         return Style(
-            abs(size) * math.hypot(up_x, up_y),
-            (-90 * quarters + (180 if size < 0 else 0)) % 360,
-            abs(angle - 90 * quarters) > 15,
-            self.bold_fonts[font] or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
-            mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+            size=abs(size) * math.hypot(up_x, up_y),
+            turn=(-90 * quarters + (180 if size < 0 else 0)) % 360,
+            diagonal=abs(angle - 90 * quarters) > 15,
+            bold=mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE or _is_bold(font),
+            invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         )
 
 
@@ -185,7 +193,8 @@ def _touching(boxes: NDArray[np.float64], is_digit: NDArray[np.bool_]) -> NDArra
     return np.asarray(follows(0, 2, 1, 3) | follows(1, 3, 0, 2) | same.all(axis=1))
 
 
-def _is_bold(font: raw.FPDF_FONT) -> bool:
+def _is_bold(address: int) -> bool:
+    font = ctypes.cast(address, raw.FPDF_FONT)
     name = ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(font, name, len(name))
     return bool(

@@ -1,6 +1,6 @@
 """Documents as hOCR, the HTML format for OCR results, and back.
 
-`bbox` is a place as the viewer shows it, in tenths of a point, so other hOCR tools can lay the words
+`bbox` is a place as the viewer shows it, in tenths of a point, so other hOCR tools can lay words
 over the page. What hOCR has no name for is kept in `x_` properties, which other files may lack.
 """
 

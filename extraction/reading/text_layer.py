@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 
 from extraction.document import Word
@@ -23,6 +24,7 @@ _WIDEST_SPACING = 0.7
 _ASCENT = 0.8
 # Unlike "2 x 5 €", these do not occur as words of one character.
 _SPACED_WORD = re.compile(r"[^\W\d_]{4}|\d{5}")
+_TWO_AMOUNTS = re.compile(r"\S*\d([.,])\d\d \d[\d.,]*\1\d\d")
 _PLAIN_CHARACTERS = str.maketrans(
     # Windows fonts have the euro sign at 0x80, which some PDFs pass on as it is.
     {"\x80": "€", "\xad": "-", "‐": "-", "‑": "-", "\u200b": "", "\ufeff": ""}
@@ -39,10 +41,11 @@ def text_sheet(runs: list[Run], size: Size) -> Sheet:
     for run in runs:
         letters[run.style.turn] += len(run.text)
     turn = max(letters, key=letters.__getitem__, default=0)
-    words: dict[int, list[Word]] = {turn: []}
+    sizes = {each: turn_size(size, each) for each in letters}
+    words: dict[int, list[Word]] = {each: [] for each in (turn, *letters)}
     for run in _drawn_once(_join(list(_close_spacing(runs)))):
-        if not run.style.diagonal and (word := _word(run, size)):
-            words.setdefault(run.style.turn, []).append(word)
+        if not run.style.diagonal and (word := _word(run, sizes[run.style.turn])):
+            words[run.style.turn].append(word)
     return Sheet(turn_size(size, turn), turn, words.pop(turn), list(words.values()))
 
 
@@ -82,10 +85,10 @@ def _spaced_words(letters: list[Run]) -> list[Run]:
     is_word = _SPACED_WORD.search("".join(letter.text for letter in letters))
     if spacing > _WIDEST_SPACING or not (is_word or (spacing < _SPACE and not typed_apart)):
         return letters
-    words = [letters[0]]
+    words = letters[:1]
     for letter, gap in zip(letters[1:], gaps, strict=True):
         if gap < spacing + _LETTER_GAP and (typed_apart or not letter.after_space):
-            words[-1] = _extended(words[-1], letter)
+            words[-1] = words[-1].followed_by(letter)
         else:
             words.append(replace(letter, after_space=True))
     return words
@@ -95,7 +98,7 @@ def _join(runs: list[Run]) -> list[Run]:
     words = runs[:1]
     for before, run in pairwise(runs):
         if not run.after_space and _continues(before, run):
-            words[-1] = _extended(words[-1], run)
+            words[-1] = words[-1].followed_by(run)
         else:
             words.append(run)
     return words
@@ -103,29 +106,34 @@ def _join(runs: list[Run]) -> list[Run]:
 
 def _continues(before: Run, run: Run) -> bool:
     gap = _gap(before, run)
-    if len(before.text) == 1 or len(run.text) == 1:
-        return -0.5 < gap < _LETTER_GAP
-    # Kerning draws letters together, but a figure that overlaps has spilt from its cell.
-    spilt = before.text[-1].isdigit() and run.text[0].isalnum() and len(before.text) > 3
-    return (-0.03 if spilt else -0.3) < gap < _WORD_GAP
-
-
-def _extended(word: Run, run: Run) -> Run:
-    return replace(word, text=word.text + run.text, right=max(word.right, run.right))
+    if not -0.5 < gap < _LETTER_GAP:
+        return False
+    # A figure that overlaps what follows by more than kerning has spilt from its cell.
+    if len(before.text) > 3 and before.text[-1].isdigit() and run.text[0].isalnum():
+        return -0.12 < gap < _WORD_GAP and not _TWO_AMOUNTS.fullmatch(f"{before.text} {run.text}")
+    if len(before.text) == 1 or (len(run.text) == 1 and before.drawn_by == run.drawn_by):
+        return True
+    return -0.3 < gap < _WORD_GAP
 
 
 def _drawn_once(words: list[Run]) -> Iterator[Run]:
     """Bold and shadows are faked by drawing a word again, a little aside."""
-    seen: dict[tuple[str, int], list[Run]] = {}
-    for word in words:
-        reach, row = 0.12 * word.size, round(word.baseline / 4)
-        if not any(
-            abs(other.left - word.left) < reach and abs(other.baseline - word.baseline) < reach
-            for other in seen.get((word.text, row), ())
-        ):
-            for near in (row - 1, row, row + 1):
-                seen.setdefault((word.text, near), []).append(word)
+    seen: dict[str, list[Run]] = {}
+    for word in sorted(words, key=attrgetter("baseline")):
+        alike = seen.setdefault(word.text, [])
+        if not (alike and _repeats(word, alike)):
+            alike.append(word)
             yield word
+
+
+def _repeats(word: Run, above: list[Run]) -> bool:
+    reach = 0.12 * word.size
+    for other in reversed(above):
+        if word.baseline - other.baseline > reach:
+            break
+        if abs(word.left - other.left) < reach:
+            return True
+    return False
 
 
 def _word(run: Run, size: Size) -> Word | None:
@@ -138,4 +146,4 @@ def _word(run: Run, size: Size) -> Word | None:
         return None
     top, turn = run.baseline - _ASCENT * run.size, run.style.turn
     edges = (run.left, top, run.right, top + run.size)
-    return Word(text, *edges, viewer_box(edges, turn_size(size, turn), turn), run.style.bold)
+    return Word(text, *edges, viewer_box(edges, size, turn), run.style.bold)
