@@ -1,0 +1,98 @@
+"""What the viewer shows: the file as a PDF, and the words on its pages."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import etag, require_safe
+
+from extraction.document import Line
+from extraction.errors import UnreadableError
+from extraction.fields import Field, Kind
+from extraction.parsers import parse
+from extraction.parsers.conventions import Conventions
+from review.content import conventions_of
+from review.models import Document, Page
+from review.storage import local_path
+
+PDF = "application/pdf"
+# The most words that one value of a kind is printed in. Any run of words passes for the others.
+MAX_WORDS = {"date": 6, "amount": 4, "quantity": 2, "percent": 2, "iban": 9, "tax_id": 6}
+# A wider gap, in heights of the text, parts two columns.
+WORD_GAP = 0.7
+
+
+def _file_hash(request: HttpRequest, pk: int) -> str:
+    return get_object_or_404(Document, pk=pk).sha256
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+@etag(_file_hash)
+def pdf(request: HttpRequest, pk: int) -> HttpResponseBase:
+    """Has no content where the file cannot be shown."""
+    document = get_object_or_404(Document, pk=pk)
+    # Only pdf.js may open it: the browser's own viewer would run a PDF's scripts.
+    headers = {"Content-Disposition": "attachment"}
+    if document.media_type == PDF:
+        response = FileResponse(document.file.open("rb"), content_type=PDF)
+        response.headers.update(headers)
+        return response
+    from extraction.reading.pictures import as_pdf
+
+    try:
+        with local_path(document) as path:
+            return HttpResponse(as_pdf(path), content_type=PDF, headers=headers)
+    except UnreadableError:
+        return HttpResponse(status=204)
+
+
+@require_safe
+@cache_control(private=True, no_store=True)
+def words(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    page = Page.objects.filter(document=pk, number=number).first()
+    if page is None:
+        return JsonResponse({"turn": 0, "lines": []})
+    lines = [
+        [{"text": word.text, "box": [round(edge, 4) for edge in word.box]} for word in line]
+        for line in page.read().lines
+    ]
+    return JsonResponse({"turn": page.turn, "lines": lines})
+
+
+@require_safe
+def whole_value(request: HttpRequest, pk: int, number: int, index: int, kind: str) -> HttpResponse:
+    """The indexes of the words that make one value with a clicked word."""
+    page = get_object_or_404(Page, document=pk, number=number)
+    first = 0
+    for line in page.read().lines:
+        if index < first + len(line):
+            span = value_around(line, index - first, kind, conventions_of(page.document))
+            return JsonResponse({"words": [first + each for each in span]})
+        first += len(line)
+    raise Http404
+
+
+def value_around(line: Line, clicked: int, kind: str, conventions: Conventions) -> range:
+    """The longest run of words around the clicked one that reads as a value of this kind."""
+    if kind in MAX_WORDS:
+        field = Field("", "", cast(Kind, kind), "document")
+        for span in _spans(line, clicked, MAX_WORDS[kind]):
+            if parse(field, " ".join(line[each].text for each in span), conventions):
+                return span
+    return range(clicked, clicked + 1)
+
+
+def _spans(line: Line, clicked: int, longest: int) -> Iterator[range]:
+    def joined(index: int) -> bool:
+        before, word = line[index - 1], line[index]
+        return word.left - before.right <= WORD_GAP * (word.bottom - word.top)
+
+    for length in range(longest, 1, -1):
+        for start in range(max(clicked - length + 1, 0), min(clicked, len(line) - length) + 1):
+            span = range(start, start + length)
+            if all(map(joined, span[1:])):
+                yield span

@@ -1,0 +1,81 @@
+// What stands above the form, and the toast that reports on the last action.
+
+import { byId, counted, element } from "./dom.js";
+import { keyLabel } from "./keys.js";
+
+const TOAST_MS = 8000;
+const STATUSES = {
+  queued: ["Queued", ""],
+  reading: ["Reading", "info"],
+  review: ["To review", "info"],
+  accepted: ["Accepted", "success"],
+  rejected: ["Rejected", "error"],
+  failed: ["Could not be read", "error"],
+};
+const FRAUD = new Set(["duplicate", "account_changed"]);
+
+const notice = (tone, title, ...rest) =>
+  element("div", { className: `notice ${tone}` }, element("strong", {}, title), " ", ...rest);
+
+function button(command, ...children) {
+  const made = element("button", { type: "button" }, ...children);
+  made.dataset.command = command;
+  return made;
+}
+
+export function showStanding({ status, error, hold, rejection_reason: reason, exported }) {
+  const [label, tone] = hold ? ["On hold", "warning"] : STATUSES[status];
+  Object.assign(byId("status"), { textContent: exported ? "Exported" : label, className: `badge ${tone}` });
+  const notices = [
+    ["queued", "reading"].includes(status) && notice("info", "Being read.", "The form appears here when it is done."),
+    status === "failed" && notice("error", "Could not be read.", error.message),
+    status === "rejected" && notice("error", "Rejected:", reason),
+    hold && notice("warning", hold.owner ? `On hold for ${hold.owner}:` : "On hold:", hold.note, button("release", "Take off hold")),
+  ];
+  byId("standing").replaceChildren(...notices.filter(Boolean));
+}
+
+export function showColleague(name) {
+  const notices = name ? [notice("warning", `${name} is working on this invoice.`, "You can skip to another.")] : [];
+  if (byId("colleague").textContent !== (notices[0]?.textContent ?? "")) byId("colleague").replaceChildren(...notices);
+}
+
+/** A flag's reason, with a link to the other invoice if there is one. */
+export function reasonOf({ message, url }) {
+  return url ? [message, " ", element("a", { href: url, target: "_blank" }, "Open the other")] : [message];
+}
+
+export const toneOf = (flag) => (FRAUD.has(flag.code) ? "error" : flag.needs_confirmation ? "warning" : "info");
+
+export function showFlags(flags) {
+  // Wrong sums are shown at the totals.
+  const shown = flags.filter((flag) => flag.code !== "sums");
+  const notices = shown.map((flag) => notice(toneOf(flag), `${flag.title}.`, ...reasonOf(flag)));
+  const text = notices.map((each) => each.textContent).join("");
+  if (byId("flags").textContent !== text) byId("flags").replaceChildren(...notices);
+}
+
+/** Set the clerk's unsaved changes beside what is saved. Each has a `caption`, `saved` and `mine`. */
+export function showConflict({ message, differences, canKeep }) {
+  const text = (value) => (Array.isArray(value) ? counted(value.length, "row") : (value?.text ?? value ?? "empty"));
+  const row = (tag, ...texts) => element("tr", {}, ...texts.map((each) => element(tag, {}, each)));
+  const rows = differences.map(({ caption, saved, mine }) => row("td", caption, text(saved), text(mine)));
+  const table = element("table", {}, element("thead", {}, row("th", "Field", "Saved", "You typed")), element("tbody", {}, ...rows));
+  const buttons = [canKeep && button("keep", "Keep my changes"), button("discard", "Discard my changes")];
+  const actions = element("div", { className: "actions" }, ...buttons.filter(Boolean));
+  byId("conflict").replaceChildren(notice("error", "Your changes are not saved.", message, table, actions));
+}
+
+export function hideConflict() {
+  byId("conflict").replaceChildren();
+}
+
+let toastTimer;
+
+export function toast(message, { undoable = false, trouble = false } = {}) {
+  const undo = undoable ? [button("undo", "Undo", element("kbd", { ariaHidden: true }, keyLabel("Alt+Z")))] : [];
+  const className = trouble ? "trouble" : "";
+  byId("toast").replaceChildren(element("div", { className }, element("span", {}, message), ...undo));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS);
+}
