@@ -5,7 +5,7 @@ A rule applies only where its values are there, and allows for how real invoices
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from babel.core import get_global
 
@@ -39,12 +39,12 @@ def _total(invoice: Invoice) -> Iterator[Mismatch]:
     if net is None or tax is None or total is None:
         return
     rounding = invoice.amount("rounding") or ZERO
-    step = _step(invoice, net, tax, total)
+    step = rounding_step(invoice, net, tax, total)
     if _near(total, [net + tax, net + tax + rounding], step):
         return
     fields = ("net_total", "tax_total", "total")
     message = f"{net:f} plus {tax:f} tax is {net + tax:f}, but the total is {total:f}."
-    charges = _sum(invoice.charges, "amount")
+    charges = column_sum(invoice.charges, "amount")
     if charges and _near(total, [net + charges + tax, net + charges + tax + rounding], step):
         advice = "The total excl. tax should include the charges and discounts."
         yield Mismatch(fields, f"{message} {advice}", hint=True)
@@ -61,7 +61,7 @@ def _amount_due(invoice: Invoice) -> Iterator[Mismatch]:
         return  # Paid in full, with the payment not printed as an amount.
     expected = total - (invoice.amount("prepaid") or 0) + (invoice.amount("previous_balance") or 0)
     rounding = invoice.amount("rounding") or ZERO
-    if _near(due, [expected, expected + rounding], _step(invoice, due, expected)):
+    if _near(due, [expected, expected + rounding], rounding_step(invoice, due, expected)):
         return
     if parts:
         message = f"The total, less prepaid, plus the previous balance is {expected:f}"
@@ -79,8 +79,8 @@ def _tax(invoice: Invoice) -> Iterator[Mismatch]:
     net, rate, tax = map(invoice.amount, ("net_total", "tax_percent", "tax_total"))
     if net is None or rate is None or tax is None or len(invoice.taxes) > 1:
         return
-    charges = _sum(invoice.charges, "amount") or ZERO
-    bases = [net, net - charges, net + charges, _sum(invoice.taxes, "base") or net]
+    charges = column_sum(invoice.charges, "amount") or ZERO
+    bases = [net, net - charges, net + charges, column_sum(invoice.taxes, "base") or net]
     if not any(_is_tax_on(invoice, base, rate, tax) for base in bases):
         yield Mismatch(("net_total", "tax_percent", "tax_total"), _tax_message(net, rate, tax))
 
@@ -97,22 +97,28 @@ def _tax_rows(invoice: Invoice) -> Iterator[Mismatch]:
 
 def _tax_row_sums(invoice: Invoice) -> Iterator[Mismatch]:
     rows = invoice.taxes
-    tax, tax_sum = invoice.amount("tax_total"), _sum(rows, "amount")
-    if tax is not None and tax_sum is not None:
-        if abs(tax - tax_sum) > len(rows) * _step(invoice, tax, tax_sum):
-            yield Mismatch(
-                (*_cells("taxes", rows, "amount"), "tax_total"),
-                f"The taxes add up to {tax_sum:f}, but the tax is {tax:f}.",
-            )
-    net, base_sum = invoice.amount("net_total"), _sum(rows, "base")
-    if net is not None and base_sum is not None:
-        if abs(net - base_sum) > len(rows) * _step(invoice, net, base_sum):
-            # Untaxed items are often in no row, and a state and a federal tax share one base.
-            yield Mismatch(
-                (*_cells("taxes", rows, "base"), "net_total"),
-                f"The tax bases add up to {base_sum:f}, but the total excl. tax is {net:f}.",
-                hint=True,
-            )
+    tax, tax_sum = invoice.amount("tax_total"), column_sum(rows, "amount")
+    if _differ_beyond_rounding(invoice, tax, tax_sum, len(rows)):
+        yield Mismatch(
+            (*_cells("taxes", rows, "amount"), "tax_total"),
+            f"The taxes add up to {tax_sum:f}, but the tax is {tax:f}.",
+        )
+    net, base_sum = invoice.amount("net_total"), column_sum(rows, "base")
+    if _differ_beyond_rounding(invoice, net, base_sum, len(rows)):
+        # Untaxed items are often in no row, and a state and a federal tax share one base.
+        yield Mismatch(
+            (*_cells("taxes", rows, "base"), "net_total"),
+            f"The tax bases add up to {base_sum:f}, but the total excl. tax is {net:f}.",
+            hint=True,
+        )
+
+
+def _differ_beyond_rounding(
+    invoice: Invoice, total: Decimal | None, row_sum: Decimal | None, rows: int
+) -> bool:
+    if total is None or row_sum is None:
+        return False
+    return abs(total - row_sum) > rows * rounding_step(invoice, total, row_sum)
 
 
 def _line_products(invoice: Invoice) -> Iterator[Mismatch]:
@@ -125,7 +131,9 @@ def _line_products(invoice: Invoice) -> Iterator[Mismatch]:
         product = quantity * price
         with_tax = 1 + abs(decimal(line, "tax_percent") or invoice.amount("tax_percent") or 0) / 100
         # The price was rounded before it was printed, and the quantity multiplies the error.
-        tolerance = _step(invoice, amount) + abs(quantity) * _step(invoice, price) / 2
+        tolerance = (
+            rounding_step(invoice, amount) + abs(quantity) * rounding_step(invoice, price) / 2
+        )
         candidates = [abs(product), abs(product) * with_tax, abs(product) / with_tax]
         if not _near(abs(amount), candidates, tolerance):
             yield Mismatch(
@@ -137,7 +145,7 @@ def _line_products(invoice: Invoice) -> Iterator[Mismatch]:
 
 def _line_sum(invoice: Invoice) -> Iterator[Mismatch]:
     priced = [line for line in invoice.lines if "amount" in line]
-    lines = _sum(priced, "amount")
+    lines = column_sum(priced, "amount")
     net, tax, total = map(invoice.amount, ("net_total", "tax_total", "total"))
     name, target = ("total", total) if net is None else ("net_total", net)
     if lines is None or target is None:
@@ -147,10 +155,12 @@ def _line_sum(invoice: Invoice) -> Iterator[Mismatch]:
         # Lines may be priced with tax, and the total may be rounded.
         for gross in (total, total - (invoice.amount("rounding") or 0)):
             targets += [gross, gross - (tax or 0)]
-    charges = _sum(invoice.charges, "amount") or ZERO
-    tolerance = _step(invoice, lines, target) * (len(priced) + 1) / 2
+    charges = column_sum(invoice.charges, "amount") or ZERO
+    tolerance = rounding_step(invoice, lines, target) * (len(priced) + 1) / 2
     # A printed subtotal may stand before the charges.
-    if _near(lines + charges, targets, tolerance) or (charges and _near(lines, [target], tolerance)):
+    if _near(lines + charges, targets, tolerance) or (
+        charges and _near(lines, [target], tolerance)
+    ):
         return
     what = "The lines, charges and discounts" if charges else "The lines"
     caption = "total" if net is None else "total excl. tax"
@@ -166,7 +176,7 @@ def _line_sum(invoice: Invoice) -> Iterator[Mismatch]:
 
 
 def _is_tax_on(invoice: Invoice, base: Decimal, rate: Decimal, tax: Decimal) -> bool:
-    tolerance = _step(invoice, tax) * max(len(invoice.lines) + 1, LINES_ASSUMED) / 2
+    tolerance = rounding_step(invoice, tax) * max(len(invoice.lines) + 1, LINES_ASSUMED) / 2
     return abs(base * rate / 100 - tax) <= tolerance
 
 
@@ -178,23 +188,23 @@ def _unless_cash_rounding(
     invoice: Invoice, printed: Decimal, expected: Decimal, mismatch: Mismatch
 ) -> Mismatch:
     """Soften a mismatch that rounding to the currency's smallest coin explains."""
-    coin = _smallest_coin(invoice)
+    coin = smallest_coin(invoice)
     if printed % coin or abs(printed - expected) >= coin:
         return mismatch
     message = f"{mismatch.message} The difference looks like rounding."
     return Mismatch(mismatch.fields, message, hint=True)
 
 
-def _smallest_coin(invoice: Invoice) -> Decimal:
+def smallest_coin(invoice: Invoice) -> Decimal:
     currency = invoice.text("currency") or ""
     fractions = get_global("currency_fractions")
     _, _, digits, multiple = fractions.get(currency, fractions["DEFAULT"])
     return CASH_STEPS.get(currency, Decimal(multiple or 1).scaleb(-digits))
 
 
-def _step(invoice: Invoice, *amounts: Decimal) -> Decimal:
+def rounding_step(invoice: Invoice, *amounts: Decimal) -> Decimal:
     """What the amounts were rounded to: a cent, or a coin where they all are whole coins."""
-    coin = _smallest_coin(invoice)
+    coin = smallest_coin(invoice)
     return CENT if any(amount % coin for amount in amounts) else coin
 
 
@@ -202,11 +212,20 @@ def _near(value: Decimal, candidates: Sequence[Decimal], tolerance: Decimal) -> 
     return any(abs(value - candidate) <= tolerance for candidate in candidates)
 
 
-def _sum(rows: Sequence[Values], column: str) -> Decimal | None:
+def column_sum(rows: Sequence[Values], column: str) -> Decimal | None:
     """A column's sum, where every row has a value in it."""
     if not rows or any(column not in row for row in rows):
         return None
     return sum((Decimal(row[column].value) for row in rows), ZERO)
+
+
+def to_cents(amount: Decimal) -> Decimal:
+    return (amount * 100).to_integral_value(ROUND_HALF_UP) * CENT
+
+
+def plain_amount(amount: Decimal) -> str:
+    """An amount in canonical form: two decimals, or as many more as it needs."""
+    return f"{amount:z.2f}" if amount == to_cents(amount) else f"{amount.normalize():f}"
 
 
 def _present(invoice: Invoice, *names: str) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ def test_the_https_set_up_passes_djangos_deployment_checks(tmp_path):
         "--fail-level=WARNING",
         CLOUDSCAN_DATA_DIR=tmp_path,
         CLOUDSCAN_SECRET_KEY="",
+        DJANGO_ALLOW_ASYNC_UNSAFE="",
         CLOUDSCAN_URL="https://invoices.example.com",
     )
     assert result.returncode == 0, result.stderr
