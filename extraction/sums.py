@@ -129,7 +129,8 @@ def _line_products(invoice: Invoice) -> Iterator[Mismatch]:
         if quantity is None or price is None or amount is None:
             continue
         product = quantity * price
-        with_tax = 1 + abs(decimal(line, "tax_percent") or invoice.amount("tax_percent") or 0) / 100
+        rate = decimal(line, "tax_percent") or invoice.amount("tax_percent") or ZERO
+        with_tax = 1 + abs(rate) / 100
         # The price was rounded before it was printed, and the quantity multiplies the error.
         tolerance = (
             rounding_step(invoice, amount) + abs(quantity) * rounding_step(invoice, price) / 2
