@@ -34,14 +34,14 @@ class _Node:
     attributes: dict[str, str] = field(default_factory=dict)
 
 
-def to_ubl(invoice: Invoice) -> bytes:
+def to_ubl(invoice: Invoice, *, note: str = "") -> bytes:
     """An Invoice or CreditNote that is valid against the schema, whatever `invoice` lacks."""
     bill = Bill.of(invoice)
     kind = "CreditNote" if bill.invoice.is_credit_note else "Invoice"
     namespace = f"{codes.UBL}{kind}-2"
     namespaces = {None: namespace, "cac": _CAC, "cbc": _CBC}
     root = etree.Element(f"{{{namespace}}}{kind}", nsmap=namespaces)  # type: ignore[arg-type]
-    _append(root, _document(bill, kind), invoice.text("currency") or _NO_CURRENCY)
+    _append(root, _document(bill, kind, note), invoice.text("currency") or _NO_CURRENCY)
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
@@ -68,7 +68,7 @@ def _aggregate(name: str, *children: list[_Node]) -> list[_Node]:
     return [_Node(name, content)] if content else []
 
 
-def _document(bill: Bill, kind: str) -> list[_Node]:
+def _document(bill: Bill, kind: str, note: str) -> list[_Node]:
     text, is_credit_note = bill.invoice.text, bill.invoice.is_credit_note
     claims = check(bill)
     specification = _PEPPOL if claims.peppol else _EN16931 if claims.en16931 else None
@@ -84,7 +84,7 @@ def _document(bill: Bill, kind: str) -> list[_Node]:
         *_basic("IssueDate", text("issue_date") or _NO_DATE),
         *_basic("DueDate", None if is_credit_note else text("due_date")),
         *_basic(f"{kind}TypeCode", "381" if is_credit_note else "380"),
-        *_basic("Note", _note(bill.invoice)),
+        *_basic("Note", f"{note} {_note(bill.invoice)}".strip()),
         *_basic("DocumentCurrencyCode", text("currency")),
         *_aggregate("OrderReference", _basic("ID", text("order_id"))),
         *_aggregate("BillingReference", original),
