@@ -33,9 +33,9 @@ class Cell:
 
     @classmethod
     def from_json(cls, data: Any, path: str) -> Self:
-        if not isinstance(data, dict):
+        if not (isinstance(data, dict) and "text" in data):
             return cls(_text(data, path))
-        text, exact = _text(data.get("text"), path), data.get("exact") is True
+        text, exact = _text(data["text"], path), data.get("exact") is True
         page, box = data.get("page"), data.get("box")
         if page is None or box is None:
             return cls(text, exact)

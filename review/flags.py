@@ -5,10 +5,8 @@ from typing import Any
 
 from django.urls import reverse
 
+# A code that is not here reads well as its own title.
 TITLES = {
-    "duplicate": "Duplicate",
-    "account_changed": "Account changed",
-    "already_paid": "Already paid",
     "amount_due": "Amount due differs",
     "not_our_company": "Not addressed to us",
     "own_company": "Sent by us",
@@ -16,8 +14,9 @@ TITLES = {
     "no_seller": "No sender",
     "sums": "Sums do not add up",
     "checksum": "Wrong check digits",
-    "implausible_date": "Implausible date",
-    "page_unread": "Page not read",
+    "xml_mismatch": "XML and page differ",
+    "xml_bad_value": "Bad value in the XML",
+    "xml_negative_credit": "Negative credit note",
 }
 INFORMING = frozenset({"already_paid", "amount_due", "parties_swapped"})
 

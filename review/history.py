@@ -35,15 +35,16 @@ def record_edits(document: Document, user: User | None, entry: Entry) -> Snapsho
     Drafts are saved every few keystrokes, so one clerk's run of edits is kept as one event.
     """
     last = document.events.last()
-    if last and (last.action, last.user) == (Event.Action.EDITED, user):
-        baseline: Snapshot = document.draft.baseline
+    baseline: Snapshot = document.draft.baseline if hasattr(document, "draft") else {}
+    if baseline and last and (last.action, last.user) == (Event.Action.EDITED, user):
         last.delete()
     else:
         baseline = _snapshot(document, current_entry(document))
     edit = event(document.pk, user, Event.Action.EDITED)
     edit.changes = list(_changes(baseline, _snapshot(document, entry)))
-    if edit.changes:
-        edit.save()
+    if not edit.changes:
+        return {}
+    edit.save()
     return baseline
 
 

@@ -1,7 +1,7 @@
 """Each thing that a person can do to a document, as one function that pages and API share."""
 
 from review.actions.accepting import accept, undo
-from review.actions.accounts import verify_account
+from review.actions.accounts import distrust_account, verify_account
 from review.actions.claims import claim, claim_next, skip, unclaim
 from review.actions.editing import key_by_hand, save_draft
 from review.actions.many import bulk
@@ -13,6 +13,7 @@ __all__ = [
     "claim",
     "claim_next",
     "delete",
+    "distrust_account",
     "hold",
     "key_by_hand",
     "reject",

@@ -17,3 +17,15 @@ def verify_account(account: BankAccount, *, user: User, how: str) -> None:
     note = f"{account.number} of {account.supplier}: {account.verification}"
     history.event(None, user, Event.Action.VERIFIED, note).save()
     queues.update_waiting(account.supplier_id)
+
+
+@transaction.atomic
+def distrust_account(account: BankAccount, *, user: User) -> None:
+    """Have the account flagged from now on, until it is verified anew."""
+    require_admin(user, "stop trusting an account")
+    account.trusted, account.verified_by, account.verified_at = False, None, None
+    account.verification = ""
+    account.save()
+    note = f"{account.number} of {account.supplier}"
+    history.event(None, user, Event.Action.DISTRUSTED, note).save()
+    queues.update_waiting(account.supplier_id)

@@ -1,7 +1,7 @@
 from review.models.content import LEDGER_FIELDS, Acceptance, Draft, Page, Reading
 from review.models.document import Document, Status
 from review.models.event import Event
-from review.models.party import BankAccount, Company, Identifier, Party, Supplier, PartyWord
+from review.models.party import BankAccount, Company, Identifier, Party, PartyWord, Supplier
 from review.models.policy import Policy
 
 __all__ = [
@@ -15,9 +15,9 @@ __all__ = [
     "Identifier",
     "Page",
     "Party",
+    "PartyWord",
     "Policy",
     "Reading",
     "Status",
     "Supplier",
-    "PartyWord",
 ]

@@ -126,3 +126,7 @@ class Acceptance(models.Model):
     @property
     def invoice(self) -> Invoice:
         return Invoice.from_json(self.values)
+
+    @property
+    def has_unverified_account(self) -> bool:
+        return any(not account.trusted for account in self.accounts.all())

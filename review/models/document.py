@@ -81,7 +81,9 @@ class Document(models.Model):
             models.Index(fields=["number_key"]),
             models.Index(fields=["seller_tax_key"]),
             # The inbox counts and searches in this index alone, which is far smaller than the rows.
-            models.Index(fields=["status", "on_hold", "flagged", "company", "search_text"]),
+            models.Index(
+                fields=["status", "on_hold", "flagged", "company", "due_date", "search_text"]
+            ),
             # Each order of the inbox, for one status and for all.
             models.Index(fields=["status", "id"]),
             *(

@@ -23,6 +23,7 @@ class Event(models.Model):
         EXPORTED = "exported"
         DELETED = "deleted"
         VERIFIED = "verified", "Verified an account"
+        DISTRUSTED = "distrusted", "Stopped trusting an account"
 
     # A deleted document's events keep its id.
     document = models.ForeignKey(

@@ -1,5 +1,7 @@
 """Suppliers and our own companies, with all that accepted invoices taught about them."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 
@@ -17,12 +19,23 @@ class Party(models.Model):
         return self.name
 
 
+class RoleManager(models.Manager[Any]):
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().filter(role=self.model.ROLE)
+
+
 class Supplier(Party):
+    ROLE = Party.Role.SUPPLIER
+    objects = RoleManager()
+
     class Meta:
         proxy = True
 
 
 class Company(Party):
+    ROLE = Party.Role.COMPANY
+    objects = RoleManager()
+
     class Meta:
         proxy = True
         verbose_name = "our company"

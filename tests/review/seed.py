@@ -13,7 +13,10 @@ from reportlab.pdfgen.canvas import Canvas
 from extraction.document import Box, Document, Page, Word
 from extraction.invoice import Invoice, Value
 from review import history, models, storage
+from review.content import current_entry
+from review.entries import Cell
 from review.results import save_reading
+from review.state import state
 
 IBAN = "DE89 3704 0044 0532 0130 00"
 OTHER_IBAN = "GB82 WEST 1234 5698 7654 32"
@@ -54,10 +57,10 @@ def seed(fields=None, *, lines=(), confident=False, file=None, text=(), **overri
     return seed_invoice(invoice, file=file or _pdf(fields), text=text)
 
 
-def seed_invoice(invoice, *, file=None, text=(), source="text"):
+def seed_invoice(invoice, *, file=None, text=()):
     word = Word("", 0, 0, 10, 10, Box(0, 0, 0.1, 0.1))
     lines = tuple(tuple(word._replace(text=each) for each in line.split()) for line in text)
-    words = Document((Page(1, 595, 842, lines, source),))
+    words = Document((Page(1, 595, 842, lines),))
     name = f"{invoice.text('number') or 'invoice'}.pdf"
     return _store(invoice, words, file or invoice_pdf(), name)
 
@@ -105,7 +108,13 @@ def _pdf(fields):
 
     write(55, 70, fields.get("seller_name", ""), 14, "Helvetica-Bold")
     write(55, 88, "Hafenstrasse 12, 20457 Hamburg")
-    write(340, 70, "INVOICE", 18, "Helvetica-Bold")
+    write(
+        340,
+        70,
+        fields.get("document_type", "invoice").replace("_", " ").upper(),
+        18,
+        "Helvetica-Bold",
+    )
     write(55, 150, "Bill to:", font="Helvetica-Bold")
     write(55, 166, fields.get("buyer_name", ""))
     write(55, 182, "4 Quay Street, Bristol BS1 4DJ")
@@ -139,3 +148,18 @@ def _pdf(fields):
     column(760, {"seller_tax_id": "VAT no.:", "iban": "IBAN:"}, x=55)
     canvas.save()
     return buffer.getvalue()
+
+
+def fresh(document):
+    return models.Document.objects.get(pk=document.pk)
+
+
+def edited(document, *, ledger=None, **fields):
+    """The document's form with some fields typed over."""
+    entry = current_entry(fresh(document))
+    typed = {name: Cell(text) for name, text in fields.items()}
+    return replace(entry, fields={**entry.fields, **typed}, ledger=ledger or entry.ledger)
+
+
+def flag_codes(document):
+    return [flag["code"] for flag in state(fresh(document))["flags"]]

@@ -1,0 +1,1 @@
+"""The list of documents, with uploads and actions on many at once."""

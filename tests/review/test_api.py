@@ -1,0 +1,126 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from rest_framework.authtoken.models import Token
+
+from extraction.reading import limits
+from review import actions
+from review.models import Document
+from tests.review.seed import OTHER_IBAN, edited, invoice_pdf, seed
+
+
+@pytest.fixture
+def api(clerk):
+    token = Token.objects.create(user=clerk)
+    return Client(enforce_csrf_checks=True, headers={"Authorization": f"Token {token}"})
+
+
+def accept(api, document, body):
+    return api.post(f"/api/documents/{document.pk}/accept/", body, "application/json")
+
+
+def refusal(response):
+    assert response.json()["error"]["message"]
+    return response.status_code, response.json()["error"]["code"]
+
+
+def test_files_are_taken_read_and_given_back(api, run_tasks):
+    pdf = invoice_pdf()
+    files = [SimpleUploadedFile("Kørsel.pdf", pdf), SimpleUploadedFile("b.pdf", b"")]
+    response = api.post("/api/documents/", {"file": files})
+    good, bad = response.json()
+    assert (response.status_code, good["status"], bad["error"]["code"]) == (202, "queued", "empty")
+
+    url = f"/api/documents/{good['id']}/"
+    assert api.get(url).json()["fields"] == {}
+    run_tasks()
+    assert api.get(url).json()["status"] == "review"
+    original = api.get(f"{url}file/", headers={"Accept": "application/pdf"})
+    assert original.getvalue() == pdf
+    assert original["Content-Disposition"] == "attachment; filename*=utf-8''K%C3%B8rsel.pdf"
+
+
+def test_corrections_lie_over_what_was_read(api):
+    document = seed(order_id="1", lines=[{"description": "Paper"}], text=["1.200,00 228,00"])
+    read = api.get(f"/api/documents/{document.pk}/").json()
+    lines = [*read["lines"], {"description": "Toner", "quantity": "1.250"}]
+    response = accept(
+        api, document, {"fields": {"number": "A 7", "order_id": None}, "lines": lines}
+    )
+
+    accepted = response.json()
+    assert (response.status_code, accepted["status"]) == (200, "accepted")
+    assert accepted["fields"]["number"]["value"] == "A 7"
+    assert accepted["fields"]["total"] == read["fields"]["total"]
+    assert "order_id" not in accepted["fields"]
+    assert [line.get("quantity") for line in accepted["lines"]] == [None, "1.25"]
+    assert b">A 7<" in api.get(f"/api/documents/{document.pk}/ubl/").getvalue()
+
+
+def test_an_accept_needs_no_body(api):
+    assert api.generic("POST", f"/api/documents/{seed().pk}/accept/").status_code == 200
+
+
+def test_flags_are_confirmed_by_their_codes(api, clerk):
+    actions.accept(seed(number="7"), user=clerk)
+    document = seed(number="7", iban=OTHER_IBAN)
+    response = accept(api, document, {"confirm": ["duplicate"]})
+    assert refusal(response) == (409, "unconfirmed")
+    assert [flag["code"] for flag in response.json()["flags"]] == ["account_changed"]
+    assert accept(api, document, {"confirm": ["duplicate", "account_changed"]}).status_code == 200
+    assert refusal(accept(api, document, {})) == (409, "wrong_state")
+
+
+def test_ledger_codes_come_from_the_corrected_supplier(api, clerk):
+    first = seed()
+    actions.accept(first, user=clerk, entry=edited(first, ledger={"vendor_code": "V1"}))
+    body = {"fields": {"seller_name": "New", "seller_tax_id": None}, "ledger": {"cost_centre": "9"}}
+    assert accept(api, seed(), body).json()["ledger"] == {"cost_centre": "9"}
+    assert accept(api, seed(), {}).json()["ledger"] == {"vendor_code": "V1"}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        [],
+        {"field": {}},
+        {"fields": {"totl": "1"}},
+        {"fields": {"total": 12.5}},
+        {"fields": {"total": "NaN"}},
+        {"fields": {"total": "9" * 40}},
+        {"fields": {"total": None}},
+        {"fields": {"total": {"value": "1.00"}}},
+        {"fields": {"order_id": {"value": "7"}}},
+        {"fields": {"document_type": "letter"}},
+        {"lines": [1]},
+        {"lines": [{"amount": "x"}]},
+        {"confirm": "duplicate"},
+        {"revision": "1"},
+    ],
+)
+def test_a_bad_body_is_refused(api, body):
+    assert refusal(accept(api, seed(), body)) == (400, "invalid")
+    assert Document.objects.get().status == "review"
+
+
+def test_every_refusal_has_one_shape(api, monkeypatch):
+    document = seed()
+    url = f"/api/documents/{document.pk}/"
+    assert refusal(Client().get(url)) == (401, "not_authenticated")
+    assert refusal(api.delete(url)) == (405, "method_not_allowed")
+    assert refusal(api.get(f"{url}ubl/")) == (409, "wrong_state")
+    assert refusal(api.post("/api/documents/")) == (400, "invalid")
+    assert refusal(api.post(f"{url}accept/", {"a": "b"})) == (415, "unsupported_media_type")
+    assert refusal(accept(api, document, "{")) == (400, "parse_error")
+    assert refusal(accept(api, document, {"revision": 99})) == (409, "stale")
+    for missing in ("documents/0/", "documents/x/", f"documents/{'9' * 30}/", "documents"):
+        assert refusal(api.get(f"/api/{missing}")) == (404, "not_found")
+    monkeypatch.setattr(limits, "MAX_BYTES", 100)
+    large = SimpleUploadedFile("a.pdf", bytes(100_000))
+    assert refusal(api.post("/api/documents/", {"file": large})) == (413, "too_large")
+
+
+def test_a_session_needs_its_csrf_token(clerk):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(clerk)
+    assert refusal(accept(client, seed(), {})) == (403, "permission_denied")
