@@ -22,6 +22,8 @@ _LETTER_HEIGHTS = (2.5, 40)
 # The fewest segments in a QR code drawn as one path, and squares in one drawn square by square.
 _CODE_SEGMENTS = 200
 _CODE_MODULES = 30
+# A finer picture is a logo, and slow to decode.
+_CODE_PIXELS = 1400
 # A rounded box has 17 segments; most letters have more, and a word has several times as many.
 _LETTER_SEGMENTS = 20
 _OUTLINED_WORD_SEGMENTS = 150
@@ -55,10 +57,9 @@ class Artwork:
         """Pictures large enough for a word, and shapes that look like lettering."""
         shorter, longer = np.sort(_sides(self.pictures)).T
         is_large = (shorter > 5) & (longer > 40) & (self.pixels.min(axis=1) > 5)
-        is_icon = _could_be_code(self.pictures) & (longer < 100)
         # Some printer drivers draw a page as thin bands, or each letter as a picture.
-        pictures = self.pictures if len(self.pictures) > 20 else self.pictures[is_large & ~is_icon]
-        places = _as_edges(pictures)
+        in_pieces = len(self.pictures) > 20
+        places = _as_edges(self.pictures[(is_large | in_pieces) & ~self._is_code_picture()])
         if self.outlined_words:
             lettering = self.paths[self._is_lettering()]
             # Plain letters, such as I and 1, stand beside the intricate ones.
@@ -68,7 +69,7 @@ class Artwork:
     def code_places(self) -> list[Edges]:
         """Pictures, intricate paths and swarms of small squares that have a QR code's shape."""
         places = [
-            self.pictures[_could_be_code(self.pictures)],
+            self.pictures[self._is_code_picture()],
             self.paths[_could_be_code(self.paths) & (self.segments >= _CODE_SEGMENTS)],
         ]
         width, height = _sides(self.paths).T
@@ -79,8 +80,13 @@ class Artwork:
             # The corner marks are drawn as bars, and so lie outside the single squares.
             reach = 8 * height[is_module].mean()
             swarm = np.r_[modules[:, :2].min(axis=0) - reach, modules[:, 2:].max(axis=0) + reach]
-            places.append(swarm[None])
+            # Far fewer squares than two codes have, strewn over the page, are corners of cells.
+            if _could_be_code(swarm[None]) or len(modules) > 10 * _CODE_MODULES:
+                places.append(swarm[None])
         return _as_edges(np.concatenate(places))
+
+    def _is_code_picture(self) -> NDArray[np.bool_]:
+        return _could_be_code(self.pictures) & (self.pixels.max(axis=1) <= _CODE_PIXELS)
 
     def _is_lettering(self) -> NDArray[np.bool_]:
         width, height = _sides(self.paths).T

@@ -25,9 +25,8 @@ def is_garbled(run: Run) -> bool:
     return not run.text.isprintable() and 2 * len(UNKNOWN.findall(run.text)) > len(run.text)
 
 
-def is_gibberish(runs: list[Run]) -> bool:
+def is_gibberish(text: str) -> bool:
     """Whether the fonts name their glyphs, but wrongly."""
-    text = " ".join(run.text for run in runs)
     jumbled = sum(len(signs) for signs in _SIGNS.findall(text) if len(set(signs)) > 2)
     if jumbled > 0.15 * len(text) or text.count("(cid:") > len(text) / 20:
         return True

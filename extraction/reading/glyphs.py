@@ -24,7 +24,7 @@ from extraction.reading.pdf import viewer_matrix
 # Glyphs of one run are no further apart, and overlap no more, than this, in line heights.
 _RUN_GAP = 0.06
 _RUN_OVERLAP = 0.15
-# Digits are not kerned, so two that overlap belong to neighbouring cells.
+# Digits are not kerned, so what overlaps one may belong to the next cell.
 _DIGIT_OVERLAP = 0.03
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|sfbx", re.IGNORECASE)
 _FORCE_BOLD_FLAG = 1 << 18
@@ -181,7 +181,7 @@ def _touching(boxes: NDArray[np.float64], is_digit: NDArray[np.bool_]) -> NDArra
     """Whether each glyph follows on from the one before it, across the page or along it."""
     before, after = boxes[:-1], boxes[1:]
     same = np.abs(after - before) < 0.05
-    overlap = np.where(is_digit[:-1] & is_digit[1:], _DIGIT_OVERLAP, _RUN_OVERLAP)
+    overlap = np.where(is_digit[:-1], _DIGIT_OVERLAP, _RUN_OVERLAP)
 
     def follows(start: int, end: int, side: int, other_side: int) -> NDArray[np.bool_]:
         height = before[:, other_side] - before[:, side]

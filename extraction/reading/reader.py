@@ -12,7 +12,7 @@ from extraction.document import Document, Page
 from extraction.reading.formats import PDF, sniff
 from extraction.reading.geometry import A4
 from extraction.reading.pdf import damaged, load_page, open_pdf
-from extraction.reading.pdf_page import PageReading, PdfPage
+from extraction.reading.pdf_page import PageReading, page_needs_ocr, read_page, read_page_again
 from extraction.reading.pictures import picture_pages, read_picture
 
 OnPage = Callable[[int], None] | None
@@ -30,7 +30,7 @@ def read(path: Path, *, password: str | None = None, on_page: OnPage = None) -> 
         with open_pdf(path, password) as pdf:
             for number in range(1, len(pdf) + 1):
                 unread: PageReading = (Page(number, *A4, (), "unread"), [])
-                readings.append(_with_page(pdf, number, PdfPage.read, on_page) or unread)
+                readings.append(_with_page(pdf, number, read_page, on_page) or unread)
         if all(page.source == "unread" for page, _ in readings):
             raise damaged()
     else:
@@ -65,7 +65,7 @@ def needs_ocr(path: Path, password: str | None = None) -> bool:
     if sniff(path) != PDF:
         return True
     with open_pdf(path, password) as pdf:
-        return any(_with_page(pdf, n, lambda page: page.needs_ocr) for n in _end_pages(len(pdf)))
+        return any(_with_page(pdf, n, page_needs_ocr) for n in _end_pages(len(pdf)))
 
 
 def attachments(path: Path, password: str | None = None) -> list[bytes]:
@@ -85,7 +85,7 @@ def _second_readings(
 ) -> Iterator[PageReading]:
     if sniff(path) == PDF:
         with open_pdf(path, password) as pdf:
-            readings = (_with_page(pdf, n, PdfPage.read_again, on_page) for n in numbers)
+            readings = (_with_page(pdf, n, read_page_again, on_page) for n in numbers)
             yield from filter(None, readings)
         return
     for number, picture in enumerate(picture_pages(path), 1):
@@ -96,13 +96,16 @@ def _second_readings(
 
 
 def _with_page(
-    pdf: pdfium.PdfDocument, number: int, action: Callable[[PdfPage], T], on_page: OnPage = None
+    pdf: pdfium.PdfDocument,
+    number: int,
+    action: Callable[[int, pdfium.PdfPage], T],
+    on_page: OnPage = None,
 ) -> T | None:
     """None for a page that is too damaged to load."""
     if on_page:
         on_page(number)
     with suppress(pdfium.PdfiumError), closing(load_page(pdf, number - 1)) as page:
-        return action(PdfPage(number, page))
+        return action(number, page)
     return None
 
 

@@ -54,7 +54,7 @@ def _gap(before: Run, after: Run) -> float:
     size = max(min(before.size, after.size), 0.1)
     if (
         abs(after.baseline - before.baseline) > 0.2 * size
-        or after.left < before.left
+        or after.right < before.left + 0.2 * size
         or after.style.turn != before.style.turn
     ):
         return float("inf")
@@ -106,6 +106,8 @@ def _join(runs: list[Run]) -> list[Run]:
 
 def _continues(before: Run, run: Run) -> bool:
     gap = _gap(before, run)
+    if before.text[-1] in _COMBINING:
+        return gap < 0
     if not -0.5 < gap < _LETTER_GAP:
         return False
     # A figure that overlaps what follows by more than kerning has spilt from its cell.

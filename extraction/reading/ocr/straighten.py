@@ -57,9 +57,10 @@ def fit_straightener(strips: list[Strip]) -> Straightener:
         return height * _robust_fit(terms, (ends[:, 1] - starts[:, 1]) / height)
 
     drops = fit(starts, ends)
-    for _ in range(3):
+    # A few short strips give the slope only roughly, so rows are first sought in a wider fan.
+    for fan in (1.5 * _NOISE * height / math.hypot(*lengths), 0, 0):
         rows = middles[:, 1] - _terms((middles - middle) / radius) @ drops
-        lefts, rights = _row_neighbours(middles[:, 0], rows, _SAME_ROW * height)
+        lefts, rights = _row_neighbours(middles[:, 0], rows, _SAME_ROW * height, fan)
         drops = fit(np.r_[starts, middles[lefts]], np.r_[ends, middles[rights]])
     return Straightener(angle, middle, radius, drops)
 
@@ -84,11 +85,13 @@ def _robust_fit(terms: Points, targets: Points) -> Points:
     return np.asarray(solution, np.float64)
 
 
-def _row_neighbours(xs: Points, rows: Points, reach: float) -> tuple[list[int], list[int]]:
+def _row_neighbours(
+    xs: Points, rows: Points, reach: float, fan: float
+) -> tuple[list[int], list[int]]:
     """Each strip that has another to its right in about its row, and the nearest such."""
     lefts, rights = [], []
     for index, (x, row) in enumerate(zip(xs, rows, strict=True)):
-        others = np.flatnonzero((xs > x) & (np.abs(rows - row) < reach))
+        others = np.flatnonzero((xs > x) & (np.abs(rows - row) < reach + fan * (xs - x)))
         if len(others):
             lefts.append(index)
             rights.append(int(others[xs[others].argmin()]))
