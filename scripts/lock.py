@@ -20,7 +20,7 @@ def resolve(*, upgrade: bool) -> dict[str, str]:
     command = [sys.executable, "-m", "pip", "install", "--quiet", "--dry-run", "--ignore-installed"]
     if LOCK.exists() and not upgrade:
         command += ["--constraint", str(LOCK)]
-    report = subprocess.check_output([*command, "--report", "-", f"{ROOT}[dev]"])
+    report = subprocess.check_output([*command, "--report", "-", f"{ROOT}[dev,trees]"])
     packages = [item["metadata"] for item in json.loads(report)["install"]]
     # Without its local part (+cpu), a version is met by whichever build the index has.
     return {canonicalize_name(each["name"]): Version(each["version"]).public for each in packages}
