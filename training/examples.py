@@ -11,10 +11,19 @@ from extraction.features import Features, Window, describe
 from extraction.tags import TAG_INDEX, TAGS
 from training.generator import Generated, generate
 
-OUTSIDE, INSIDE, BEGINS = 0, 1, 2
+# An unknown label teaches nothing.
+UNKNOWN, OUTSIDE, INSIDE, BEGINS = -1, 0, 1, 2
 
-# One of the three above for each token and tag.
+# One of the four above for each token and tag.
 Labels = NDArray[np.int8]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A whole document with its labels, from which any classifier can learn."""
+
+    features: Features
+    labels: Labels
 
 
 @dataclass(frozen=True)
@@ -30,9 +39,14 @@ def examples_of(features: Features, labels: Labels) -> list[Example]:
 def generated_examples(first_seed: int) -> Iterator[list[Example]]:
     """The examples of one generated invoice after another, without end."""
     for seed in count(first_seed):
-        generated = generate(seed)
-        features = describe(generated.document)
-        yield examples_of(features, _labels(generated, features))
+        sample = generated_sample(generate(seed))
+        yield examples_of(sample.features, sample.labels)
+
+
+def generated_sample(generated: Generated) -> Sample:
+    """With exact labels, as the generator knows what it printed where."""
+    features = describe(generated.document)
+    return Sample(features, _labels(generated, features))
 
 
 def _labels(generated: Generated, features: Features) -> Labels:

@@ -14,7 +14,7 @@ from extraction.classifiers.batch import Batch, collate
 from extraction.classifiers.transformer import LayoutTransformer
 from extraction.fields import CLOUDSCAN_FIELDS
 from extraction.tags import TAGS
-from training.examples import BEGINS, OUTSIDE, Example
+from training.examples import BEGINS, OUTSIDE, UNKNOWN, Example
 from training.optimizer import Optimizer
 
 # A step takes several batches, each of windows of like size, so that little is padding and all
@@ -46,13 +46,14 @@ def fit(
     on_step: Callable[[int, float], None],
     *,
     pace: float = 1,
+    pool_size: int = INVOICES_PER_POOL,
 ) -> None:
     """Learn from `count` invoices. `on_step` hears how many are done, and the loss per window."""
     torch.set_flush_denormal(True)
     optimizer, random = Optimizer(model), Random(0)
     source = islice(invoices, count)
     done, steps = 0.0, 0
-    while pool := list(islice(source, INVOICES_PER_POOL)):
+    while pool := list(islice(source, pool_size)):
         batches = list(_batches([example for invoice in pool for example in invoice]))
         random.shuffle(batches)
         for start in range(0, len(batches), BATCHES_PER_STEP):
@@ -71,9 +72,9 @@ def loss(model: LayoutTransformer, examples: Sequence[Example], dropout: bool = 
     batch = collate([example.window for example in examples])
     labels = torch.from_numpy(np.concatenate([example.labels for example in examples]))
     inside, begins = model(_with_dropout(batch) if dropout else batch)
-    is_inside = labels != OUTSIDE
+    is_inside = labels > OUTSIDE
     return binary_cross_entropy_with_logits(
-        inside, is_inside.float(), _TAG_WEIGHTS, reduction="sum"
+        inside, is_inside.float(), _TAG_WEIGHTS * (labels != UNKNOWN), reduction="sum"
     ) + binary_cross_entropy_with_logits(
         begins[is_inside], (labels[is_inside] == BEGINS).float(), reduction="sum"
     )

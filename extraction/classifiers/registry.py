@@ -1,0 +1,28 @@
+"""Every classifier that can be fitted, saved and served, by name. `training.systems` fits them."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple, Protocol
+
+from extraction.classifiers import Classifier
+
+
+class Model(Classifier, Protocol):
+    def save(self, path: Path) -> None:
+        """Write one safetensors file."""
+
+
+class Entry(NamedTuple):
+    caption: str
+    # Named and not imported, so that a web process can list the classifiers without torch.
+    location: str
+
+
+CLASSIFIERS = {
+    "transformer": Entry("Layout transformer", "transformer:LayoutTransformer"),
+}
+
+
+def load(name: str, path: Path) -> Model:
+    model: Model = resolve_name(f"{__package__}.{CLASSIFIERS[name].location}").load(path)
+    return model
