@@ -63,9 +63,13 @@ def parse_amount(text: str, conventions: Conventions = UNKNOWN) -> tuple[str, ..
     sign = _sign_of_amount(before, after, conventions) if before or after else ""
     if sign is None:
         return ()
+    decimal_mark = conventions.decimal_mark
+    if after and _NO_CENTS(after):
+        # The dash takes the place of the decimals, so a mark in the number parts thousands.
+        decimal_mark = after[0]
     return tuple(
         _signed(sign, f"{whole}.{fraction:0<2}")
-        for whole, fraction in _read_number(number, conventions.decimal_mark, conventions.ocr)
+        for whole, fraction in _read_number(number, decimal_mark, conventions.ocr)
     )
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from extraction.parsers.conventions import UNKNOWN, Conventions
 from extraction.parsers.locale_data import MONTH_NAMES, WEEKDAY_NAMES
-from extraction.parsers.text import DASHES, LETTER_TO_DIGIT, PUNCTUATION, fold, tidy
+from extraction.parsers.text import LETTER_TO_DIGIT, PUNCTUATION, fold, plain_dashes, tidy
 
 FIRST_YEAR, LAST_YEAR = 1970, 2059
 MONTH_FIRST_COUNTRIES = frozenset({"US", "PH", "PR"})
@@ -32,7 +32,7 @@ _TIME = (
     r"(?: ?(?:[ap]\.?m\.?|uhr|h|hrs|uur))?(?: ?(?:z|utc|gmt|[a-z]{1,3}t))?(?: ?[+-][0-9:]{2,5})?"
 )
 _BEFORE = r"(?:(?P<weekday>[a-z]++(?:-feira)?)[ .,]++(?:(?:den|der|the|le|d\.) ?)?)??"
-_AFTER = rf"(?: ?(?:r|roku|g|god|godine|d))?(?:\.?{_TIME})?"
+_AFTER = rf"(?: ?(?:r|roku|g|god|godine|d))?(?:\.?{_TIME})?(?:[ .,]++(?P<late_weekday>[a-z]++))?"
 _FORMS = tuple(
     re.compile(_BEFORE + form + _AFTER).fullmatch
     for form in (
@@ -46,7 +46,6 @@ _FORMS = tuple(
         r"(?P<compact>[0-9]{8})",
     )
 )
-_PLAIN_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
 _MISREAD = re.compile(r"\b[0-9OoIlSB]{1,4}([.,/-])[0-9OoIlSB]{1,2}[.,/-][0-9OoIlSB]{2,4}\b")
 
 # A year, month and day that may or may not exist.
@@ -59,9 +58,7 @@ def parse_date(text: str, conventions: Conventions = UNKNOWN) -> tuple[str, ...]
         return ()
     if conventions.ocr:
         text = _MISREAD.sub(_mend, text)
-    text = fold(tidy(text)).strip(PUNCTUATION)
-    if not text.isascii():
-        text = text.translate(_PLAIN_DASHES)
+    text = plain_dashes(fold(tidy(text))).strip(PUNCTUATION)
     for form in _FORMS:
         if (match := form(text)) and (dates := _read(match.groupdict(), conventions)):
             return dates
@@ -73,7 +70,7 @@ def _mend(match: re.Match[str]) -> str:
 
 
 def _read(parts: dict[str, str], conventions: Conventions) -> tuple[str, ...]:
-    if parts["weekday"] and parts["weekday"] not in _weekdays():
+    if any(parts[name] and parts[name] not in _weekdays() for name in ("weekday", "late_weekday")):
         return ()
     if "month" in parts:
         month = _month(parts["month"], conventions.country)

@@ -12,7 +12,7 @@ from stdnum.util import get_cc_module
 from extraction.fields import Kind
 from extraction.parsers.conventions import UNKNOWN, Conventions
 from extraction.parsers.locale_data import COUNTRY_NAMES
-from extraction.parsers.text import DASHES, LETTER_TO_DIGIT, PUNCTUATION, has_digit, tidy
+from extraction.parsers.text import LETTER_TO_DIGIT, PUNCTUATION, has_digit, plain_dashes, tidy
 
 # The countries that write their code before a VAT number, by that code.
 VAT_PREFIXES = {
@@ -31,9 +31,9 @@ _TRAILING_MARKS = " .,;:" + "*|\"'”“’»"
 
 _PREFIX = "|".join([*VAT_PREFIXES, "EU"])
 _TAX_ID = re.compile(
-    rf"""(?: (?: (?:{_PREFIX}|{_PREFIX.lower()}) [ {DASHES}]? | (?i:che|atu) [ .{DASHES}]* )?
-             (?i: [a-z][ .{DASHES}]? | (?<=fr\ )[a-z]{{2}}\ | (?<=fr)[a-z]{{2}}\ ? )?
-             [0-9]++ (?i: (?:[ ./{DASHES}]|\ [/{DASHES}]\ )? (?:[0-9]++|(?:rt|tq|[a-z])(?![a-z])) )*+
+    rf"""(?: (?: (?:{_PREFIX}|{_PREFIX.lower()}) [ -]? | (?i:che|atu) [ .-]* )?
+             (?i: [a-z][ .-]? | (?<=fr\ )[a-z]{{2}}\ | (?<=fr)[a-z]{{2}}\ ? )?
+             [0-9]++ (?i: (?:[ ./-]|\ [/-]\ )? (?:[0-9]++|(?:rt|tq|[a-z])(?![a-z])) )*+
              (?i: [a-z]{{2}} | \ ?(?:mwst|tva|iva|mva|vat) )?
            | (?i: [0-9]{{2}}\ ?[a-z]{{5}}\ ?[0-9]{{4}}[a-z]\ ?[0-9a-z]{{3}}  # Indian GSTIN
                 | [a-z]{{5}}[0-9]{{4}}[a-z]  # Indian PAN
@@ -77,7 +77,7 @@ def parse_tax_id(text: str, conventions: Conventions = UNKNOWN) -> tuple[str, ..
     text = _bare(text)
     if conventions.ocr:
         text = _mend_tax_id(text, conventions.country)
-    if not _TAX_ID(text) or _DATE_OR_AMOUNT(text):
+    if not _TAX_ID(plain_dashes(text)) or _DATE_OR_AMOUNT(text):
         return ()
     characters = compact(text)
     digits = sum(map(str.isdigit, characters))
@@ -91,7 +91,7 @@ def parse_iban(text: str, conventions: Conventions = UNKNOWN) -> tuple[str, ...]
     text = _bare(text)
     characters = compact(text)
     country = characters[:2].translate(_DIGIT_TO_LETTER) if conventions.ocr else characters[:2]
-    layout = _iban_layout(country)
+    layout = iban_layout(country)
     if len(characters) != len(layout) or not _IBAN_CHARACTERS(text):
         return ()
     if conventions.ocr:
@@ -117,7 +117,7 @@ def checksum(kind: Kind, value: str, country: str | None = None) -> bool | None:
     if kind == "iban":
         # National check digits within an IBAN change with bank mergers, and add little.
         return iban.is_valid(number, check_country=False) and len(number) == len(
-            _iban_layout(number[:2])
+            iban_layout(number[:2])
         )
     if kind == "tax_id":
         return _check_tax_id(number, country)
@@ -170,7 +170,7 @@ def _mend_tax_id(text: str, country: str | None) -> str:
 
 
 @cache
-def _iban_layout(country: str) -> str:
+def iban_layout(country: str) -> str:
     """One letter a character of the country's IBANs: a for a letter, n for a digit, c for either."""
     bban = numdb.get("iban").info(country)[0][1].get("bban") if country else None
     if not bban:

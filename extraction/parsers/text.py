@@ -16,7 +16,8 @@ has_digit = re.compile("[0-9]").search
 # Control and zero-width characters come along with pasted text, and XML cannot hold some of them.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_UNDECOMPOSED = str.maketrans("łøđı", "lodi")
+_UNDECOMPOSED = tuple(zip("łøđðıæþ", ("l", "o", "d", "d", "i", "ae", "th"), strict=True))
+_DASH = re.compile(f"[{DASHES}]")
 
 
 def tidy(text: str) -> str:
@@ -26,11 +27,18 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def plain_dashes(text: str) -> str:
+    return text if text.isascii() else _DASH.sub("-", text)
+
+
 def fold(text: str) -> str:
     """Lower case without accents, which typists leave out and OCR loses."""
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold())).translate(_UNDECOMPOSED)
+    text = _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))
+    for letter, plain in _UNDECOMPOSED:
+        text = text.replace(letter, plain)
+    return text
 
 
 def parse_text(text: str, conventions: Conventions = UNKNOWN) -> tuple[str, ...]:

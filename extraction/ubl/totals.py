@@ -62,12 +62,15 @@ def _net_tax_and_total(invoice: Invoice) -> tuple[Decimal, Decimal | None, Decim
             tax = to_cents(net * rate / 100)
         return net, tax, net + (tax or 0)
 
+    rounding = invoice.amount("rounding") or ZERO
+    # The total holds the rounding, unless the amount due shows that it came later.
+    gross = total if invoice.amount("amount_due") == total + rounding else total - rounding
     if tax is None and net is not None:
-        tax = total - net
+        tax = ZERO if total == net else gross - net
     elif tax is None and rate is not None:
-        tax = total - to_cents(total / (1 + rate / 100))
+        tax = gross - to_cents(gross / (1 + rate / 100))
     if net is None:
-        net = total - (tax or 0)
+        net = gross - (tax or 0)
     elif charges and total == net + charges + (tax or 0):
         # What was entered is the subtotal before the charges.
         net += charges

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.fields import TAX_CATEGORIES
@@ -10,6 +10,7 @@ from extraction.sums import to_cents
 from extraction.ubl import conformance, to_ubl
 from tests.extraction.records import invoice_with
 from tests.extraction.ubl.examples import COMPLETE
+from tests.support.seeded import seeded
 from tests.support.ubl import assert_valid_ubl
 
 VAT_IDS = [
@@ -83,7 +84,7 @@ def sums(draw):
     return fields | {"lines": lines, "charges": charges, "taxes": draw(st.sampled_from([rows, []]))}
 
 
-@settings(max_examples=300, deadline=None, derandomize=True, database=None)
+@seeded
 @given(parties(), sums(), st.fixed_dictionaries({}, optional=DETAILS))
 def test_every_claim_holds(parties, sums, details):
     invoice = invoice_with(**COMPLETE | parties | sums | details)

@@ -36,6 +36,5 @@ def entered(seed):
 
 def test_nine_in_ten_reach_en_16931():
     claims = Counter(assert_valid_ubl(to_ubl(entered(seed))) for seed in range(COUNT))
-    print(claims)
 
-    assert claims["EN 16931"] + claims["Peppol BIS 3"] >= 0.9 * COUNT
+    assert claims["EN 16931"] + claims["Peppol BIS 3"] >= 0.9 * COUNT, claims

@@ -125,6 +125,11 @@ def test_cash_rounding_applies_to_the_amount_due_wherever_it_is_printed(printed)
     assert found["Payable"] == "120.00"
 
 
+def test_rounding_is_not_taken_for_tax():
+    untaxed = UNTAXED | {"total": "100.05", "taxes": [{"category": "exempt"}]}
+    assert texts(written(**untaxed, rounding="0.05"), "TaxTotal/TaxAmount") == ["0.00"]
+
+
 @pytest.mark.parametrize("printed", [{"payment_method": "paid"}, {"amount_due": "0.00"}])
 def test_a_paid_invoice_asks_for_nothing(printed):
     found = totals(written(**printed))
