@@ -1,6 +1,6 @@
-"""What follows the totals: payment instructions, notes, a payment slip and the footer."""
+"""What follows the totals: payment instructions, a payment slip and the footer."""
 
-from training.generator import addresses, details
+from training.generator import addresses
 from training.generator.dice import Dice
 from training.generator.header import Header
 from training.generator.sheet import Pair, Sheet
@@ -8,13 +8,11 @@ from training.generator.typesetting import (
     CENTRE,
     LEFT,
     Block,
-    Text,
     aligned,
     bold,
     joined,
     plain,
     stack,
-    table,
 )
 
 
@@ -31,76 +29,6 @@ def payment_panel(sheet: Sheet, dice: Dice, with_bank: bool, leftovers: list[Pai
     form = dice.weighted({"inline": 6, "columns": 4, "grid": 0.7, "run-on": 1, "above": 0.3})
     heading = sheet.heading("payment_heading", dice) if dice.chance(0.45) else Block()
     return stack([heading, sheet.pairs(dice.jostled(pairs, 0.7), dice, form)])
-
-
-def opening(sheet: Sheet, dice: Dice) -> list[Block]:
-    voice, font = sheet.voice, sheet.font
-    texts = [voice.sentence("opening", dice) for _ in range(dice.weighted({0: 12, 1: 4, 2: 2}))]
-    if sheet.sale.credit and dice.chance(0.5):
-        texts.append(voice.sentence("credit", dice))
-    headline = voice.sentence("headline", dice) if dice.chance(0.07) else []
-    blocks = [font.scaled(1.4).set(bold(headline), sheet.width), font.lines(texts, sheet.width)]
-    if dice.chance(0.5 if sheet.sale.trade == "utilities" else 0.04):
-        blocks.append(other_table(sheet, dice))
-    if dice.chance(0.12):
-        blocks.append(sheet.heading("items_heading", dice))
-    return [part for block in blocks if block.height for part in (block, sheet.space(dice))]
-
-
-def other_table(sheet: Sheet, dice: Dice) -> Block:
-    """Meter readings, time sheets, earlier payments: figures that are not the invoice's."""
-    voice = sheet.voice
-    kinds = dice.choices(
-        ("id", "other_date", "count", "other_amount", "word"), k=dice.randint(2, 5)
-    )
-    keys = {"id": "other_id", "other_date": "other_date", "other_amount": "other_amount"}
-    rows = [[voice.caption(keys.get(kind, "other_column")) for kind in kinds]]
-    rows += [[voice.say(kind) for kind in kinds] for _ in range(dice.randint(1, 4))]
-    font = sheet.font.scaled(0.85)
-    cells = [[font.set(text, font.size * 10) for text in row] for row in rows]
-    return table(cells, [LEFT] * len(kinds), sheet.em * dice.scale(1, 3))
-
-
-def notes(sheet: Sheet, dice: Dice) -> list[Block]:
-    voice, sale = sheet.voice, sheet.sale
-    texts: list[Text] = []
-    if dice.chance(0.07):
-        texts.append(sheet.inline(Pair(voice.caption("in_words"), voice.value("number_words"))))
-    if dice.chance(0.6 if sale.country.iban else 0.08) and sale.category:
-        texts.append(voice.sentence(sale.category, dice, f"category.{sale.category}"))
-    if sale.payment_method != "transfer" and dice.chance(0.6):
-        texts.append(
-            voice.sentence(sale.payment_method, dice, f"payment_method.{sale.payment_method}")
-        )
-    elif not sale.credit:
-        texts += [voice.sentence("payment", dice) for _ in range(dice.weighted({0: 5, 1: 4, 2: 1}))]
-    texts += [
-        voice.sentence("closing", dice) for _ in range(dice.weighted({0: 3, 1: 4, 2: 2, 4: 1}))
-    ]
-    texts += [voice.sentence("legal", dice)] * dice.chance(0.12)
-    texts += [prose(sheet, dice, 3)] * dice.chance(0.1)
-    texts += [
-        sheet.inline(details.distractor(sheet, dice))
-        for _ in range(dice.weighted({0: 8, 1: 1, 4: 0.6}))
-    ]
-    if dice.chance(0.06):
-        texts += [voice.say("person"), voice.say("seller_name")][: dice.randint(1, 2)]
-    font = sheet.font.scaled(dice.choice((1, 1, 0.9, 0.75)))
-    width, align = sheet.width * dice.uniform(0.6, 1), dice.weighted({LEFT: 6, CENTRE: 1})
-    texts = [joined(texts)] if dice.chance(0.2) else dice.jostled(texts, 0.7)
-    return [
-        part
-        for text in texts
-        for part in (aligned(font.set(text, width, align), sheet.width, align), sheet.space(dice))
-    ]
-
-
-def prose(sheet: Sheet, dice: Dice, sentences: int) -> Text:
-    voice = sheet.voice
-    return joined([
-        voice.sentence("closing", dice) if dice.chance(0.4) else plain(voice.babble(dice, 16) + ".")
-        for _ in range(dice.randint(1, sentences))
-    ])  # fmt: skip
 
 
 def payment_slip(sheet: Sheet, dice: Dice) -> Block:
@@ -127,7 +55,7 @@ def payment_slip(sheet: Sheet, dice: Dice) -> Block:
 
 def footer(sheet: Sheet, dice: Dice, header: Header, with_bank: bool) -> Block:
     voice, seller = sheet.voice, sheet.sale.seller
-    named = dice.chance(0.92 if header.needs_seller else 0.3)
+    named = dice.chance(0.8 if header.needs_seller else 0.33)
     identified = dice.chance(
         (0.85 if seller.country.iban else 0.3) if header.needs_identifiers else 0.1
     )
@@ -154,7 +82,11 @@ def footer(sheet: Sheet, dice: Dice, header: Header, with_bank: bool) -> Block:
     separator = dice.choice((" | ", " · ", ", ", " • ", " - ", " "))
     lines = [addresses.one_line(sheet, dice)] * named
     lines += [joined([sheet.inline(pair) for pair in group], separator) for group in groups]
-    lines += [voice.sentence("legal", dice)] * dice.chance(0.2 * named)
+    lines += [voice.sentence("legal", dice)] * dice.chance(0.3 * named)
+    if dice.chance(0.08):
+        lines.append(
+            joined([plain(voice.babble(dice, 3)), voice.say(dice.choice(("word", "company")))])
+        )
     align = dice.choice((CENTRE, CENTRE, LEFT))
     lines = [joined(lines, separator)] if dice.chance(0.3) else lines
     return aligned(font.lines(lines, sheet.width, align), sheet.width, align)

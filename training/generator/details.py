@@ -31,7 +31,11 @@ def title(sheet: Sheet, dice: Dice, with_number: bool, with_date: bool, align: f
     if with_date:
         joiner = voice.caption("date_joiner") if dice.chance(0.8) else plain(dice.choice("/-|"))
         rest = joined([rest, joiner if rest else [], voice.say("issue_date")])
-    form = dice.weighted({"line": 7, "below": 2.5, "apart": 1, "above": 0.15})
+    if dice.chance(0.05):
+        text = joined(
+            [text, plain(dice.choice(("({})", "- {}", "{}")).format(voice.babble(dice, 2)))]
+        )
+    form = dice.weighted({"line": 7, "below": 2.5, "apart": 1.2, "above": 0.3})
     if form == "line" or not rest:
         separator = dice.weighted({" ": 14, ": ": 1.5, " - ": 0.6})
         return large.set(bold(joined([text, rest], separator), is_bold), sheet.width, align)
@@ -39,6 +43,16 @@ def title(sheet: Sheet, dice: Dice, with_number: bool, with_date: bool, align: f
         large.set(bold(text, is_bold), sheet.width, align),
         dice.choice((large, sheet.font, sheet.font.scaled(1.2))).set(bold(rest, dice.chance(0.4))),
     ]
+    if (
+        with_number
+        and not with_date
+        and dice.chance(0.08)
+        and (cut := sheet.sale.number.rfind("-") + 1)
+    ):
+        # A narrow box breaks a number at its hyphen.
+        number = sheet.sale.number
+        parts = [plain(number[:cut], "number"), [Run(number[cut:], ("number",), continues=True)]]
+        blocks[1] = sheet.font.lines([joined([sign, parts[0]]), parts[1]], align=align)
     if form == "apart":
         return sheet.across(blocks, dice) if dice.chance(0.5) else stack(blocks, sheet.em, align)
     return stack(blocks[::-1] if form == "above" else blocks, sheet.em * dice.random(), align)
@@ -71,7 +85,14 @@ def _together(first: Pair, second: Pair, dice: Dice) -> Pair:
 def distractor(sheet: Sheet, dice: Dice) -> Pair:
     voice = sheet.voice
     kind = dice.weighted(
-        {"other_id": 9, "other_date": 3, "other_text": 5, "contact": 2, "period": 1.5}
+        {
+            "other_id": 9,
+            "other_date": 3,
+            "other_text": 5,
+            "contact": 2,
+            "period": 1.5,
+            "third_party": 1,
+        }
     )
     caption = voice.caption(kind)
     if dice.chance(0.25):
@@ -81,7 +102,10 @@ def distractor(sheet: Sheet, dice: Dice) -> Pair:
     value = {
         "other_id": lambda: voice.say("id" if dice.chance(0.88) else "count"),
         "other_date": lambda: voice.say("other_date"),
-        "other_text": lambda: plain(voice.babble(sheet.luck, 3)),
+        "other_text": lambda: joined(
+            [plain(voice.babble(sheet.luck, 3)), voice.say("count") * dice.chance(0.25)]
+        ),
+        "third_party": lambda: voice.say("company"),
         "contact": lambda: voice.say("person"),
         "period": voice.period,
     }[kind]()
@@ -151,6 +175,6 @@ def detail_pairs(sheet: Sheet, dice: Dice, with_number: bool, with_date: bool) -
         pairs.append(pair("seller_tax_id"))
     if dice.chance(0.05):
         pairs.append(Pair(voice.caption(dice.choice(("due_date", "delivery_date"))), []))
-    for _ in range(dice.weighted({0: 8, 1: 5, 2: 4, 3: 3, 5: 2.5, 8: 1.2, 14: 0.6})):
+    for _ in range(dice.weighted({0: 8, 1: 5, 2: 4, 3: 3, 5: 2.5, 8: 1.4, 14: 0.9, 22: 0.3})):
         pairs.insert(dice.randint(min(1, len(pairs)), len(pairs)), distractor(sheet, dice))
     return dice.jostled(pairs, dice.choice((0.3, 0.8, 3)))

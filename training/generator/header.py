@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from training.generator import addresses, details
+from training.generator import addresses, details, notes
 from training.generator.dice import Dice
 from training.generator.sheet import Pair, Sheet
 from training.generator.typesetting import (
@@ -36,6 +36,11 @@ LETTERHEADS = {
     "S | T D / . | B / X | E": 3,
     "L | T D / S | B / X | E": 4,
     "B | S / T / D | E / X": 2,
+    "T / B | S / D | E / X": 1.5,
+    "T | D / S | B / X / E": 2.5,
+    "L | T D / . | B / X / E": 2,
+    "L / B | X / T / D / E": 2,
+    "S | D | T E / B | X": 1,
     "S | D | E / T / B | X": 2,
     "L | T / B | D / S | X / E": 1,
 }
@@ -51,6 +56,9 @@ BOXES = {
     "T / D / S / B / X / E": 2,
     "T | L / S | B | D / X / E": 2,
     "S | T D / B | X / E": 3,
+    "T / D / S / B / X / X / E": 1.5,
+    "T / S | D / X | B / E": 1,
+    "S | T / S | D / E | B / X": 1.5,
 }
 
 
@@ -64,12 +72,12 @@ class Header:
     leftovers: list[Pair]
 
 
-def header(sheet: Sheet, dice: Dice) -> Header:
+def header(sheet: Sheet, dice: Dice, with_total: bool) -> Header:
     sale, voice = sheet.sale, sheet.voice
     boxed = dice.chance(max(sale.country.boxed, 0.12))
     plan = dice.weighted(BOXES if boxed else LETTERHEADS)
     # A letterhead that is a picture leaves only the footer or the return address to name the seller.
-    has_seller = boxed or dice.chance(0.6 if plan[0] == "L" else 0.9)
+    has_seller = boxed or ("S" in plan and dice.chance(0.6 if plan[0] == "L" else 0.9))
     has_return_line = not boxed and dice.chance(
         0.55 if sale.country.iban and "L" in plan[:3] else 0.05
     )
@@ -77,10 +85,18 @@ def header(sheet: Sheet, dice: Dice) -> Header:
     has_bank = dice.chance(sale.country.boxed * 0.7 + 0.03)
     has_title, numbered = dice.chance(0.94), dice.chance(0.985)
     number_in_title = numbered and has_title and dice.chance(0.3 + sale.country.boxed * 0.45)
-    date_place = dice.weighted({"details": 20, "title": 1.6 * has_title, "dateline": 1.8, "": 0.2})
+    date_place = dice.weighted({"details": 20, "title": 2 * has_title, "dateline": 2.2, "": 0.4})
     number_in_details = numbered and (not number_in_title or dice.chance(0.15))
 
     pairs = details.detail_pairs(sheet, dice.fork(), number_in_details, date_place == "details")
+    buyer_place = dice.weighted({"panel": 90, "details": 4, "": 6})
+    if buyer_place == "details":
+        pairs.insert(
+            dice.randint(0, len(pairs)), Pair(voice.caption("buyer"), voice.say("buyer_name"))
+        )
+    if with_total:
+        key = dice.choice(("total", "amount_due", "line_amount"))
+        pairs.insert(dice.randint(0, len(pairs)), Pair(voice.caption(key), voice.say("total")))
     payment = details.payment_pairs(sheet, dice.fork())
     leftovers = []
     if not has_bank and dice.chance(0.4):
@@ -108,14 +124,14 @@ def header(sheet: Sheet, dice: Dice) -> Header:
             return stack([name, *rest], align=align)
         return addresses.party_panel(
             sheet, sale.seller, "seller", dice,
-            heading="seller" if boxed else "",
+            heading="seller" if dice.chance(0.93 if boxed else 0.06) else "",
             details=more,
             align=align,
             name_scale=dice.choice((1, 1, 1.15) if boxed else (1, 1, 1.2, 1.5, 2)),
         )  # fmt: skip
 
     def buyer(dice: Dice, align: float, alone: bool) -> Block:
-        if dice.chance(0.025):
+        if buyer_place != "panel":
             return Block()
         more = addresses.contacts(sheet, sale.buyer, dice, dice.choice((0, 0, 0.6)))
         if dice.chance(0.8 if boxed else 0.25):
@@ -127,7 +143,7 @@ def header(sheet: Sheet, dice: Dice) -> Header:
         )
         panel = addresses.party_panel(
             sheet, sale.buyer, "buyer", dice,
-            heading="buyer" if headed else "",
+            heading=("ship_to" if dice.chance(0.015) else "buyer") if headed else "",
             details=more,
             align=align if dice.chance(0.4) else LEFT,
             name_scale=dice.choice((1, 1, 1, 1.2)),
@@ -143,7 +159,9 @@ def header(sheet: Sheet, dice: Dice) -> Header:
         if not pairs:
             return Block()
         wide = (
-            {"grid": 4, "run-on": 0.8, "halves": 2} if alone else {"grid": 0.7 * (len(pairs) < 5)}
+            {"grid": 4, "run-on": 0.8, "halves": 2, "wide": 1}
+            if alone
+            else {"grid": 0.7 * (len(pairs) < 5)}
         )
         form = dice.weighted({"inline": 4, "columns": 7, "above": 1.2 * (len(pairs) < 7), **wide})
         if form == "halves":
@@ -165,6 +183,10 @@ def header(sheet: Sheet, dice: Dice) -> Header:
                 return buyer(dice, align, alone)
             case "X" if dice.chance(0.25):
                 return addresses.third_party_panel(sheet, dice)
+            case "X" if dice.chance(0.1):
+                return sheet.font.set(
+                    notes.prose(sheet, dice, 2), sheet.width * dice.uniform(0.25, 0.5)
+                )
             case "L" if dice.chance(0.3):
                 return addresses.logo(
                     sheet, dice, stands_for_name=not has_seller and not has_return_line
@@ -189,6 +211,8 @@ def header(sheet: Sheet, dice: Dice) -> Header:
         return Block()
 
     blocks = [gap(dice.choice((0, 0, dice.uniform(0, 90))))]
+    if dice.chance(0.1):
+        blocks.insert(0, notes.small_print(sheet, dice.fork()))
     for row in plan.split(" / "):
         columns = [column.split() for column in row.split(" | ")]
         if dice.chance(0.12) and (boxed or "S" not in row or "B" not in row):

@@ -22,6 +22,7 @@ from training.generator.typesetting import (
     plain,
     stack,
     table_row,
+    untagged,
 )
 
 TEXT_COLUMNS = ("position", "code", "line_date", "description", "unit", "other_column")
@@ -94,10 +95,12 @@ class _Cells:
             {"": 16, " {unit}": 4, "{unit}": 0.5, "x": 0.5, " x": 0.5}
         )
         self.percent_sign = dice.chance(0.7)
+        self.position_form = dice.weighted({"{}": 14, "{}.": 3, "{}0": 1, "{:03}": 1, "1.{}": 1})
         self.code_form = dice.weighted({"": 20, "[{}] ": 0.7, "{} ": 1, "{} - ": 0.7})
         self.detail_share = dice.choice((0, 0, 0, 0.4, 1))
         self.bold_description = dice.chance(0.15)
         self.upper = dice.chance(0.08)
+        self.captioned_codes, self.price_notes = dice.chance(0.1), dice.chance(0.04)
         self.others = [
             dice.choice(("id", "count", "other_date", "word", "period", "time", "code"))
             for _ in columns
@@ -115,6 +118,9 @@ class _Cells:
         ]
         while len(paragraphs) < 4 and luck.chance(self.detail_share / len(paragraphs) ** 1.5):
             detail = voice.value("details") if luck.chance(0.6) else plain(voice.babble(luck, 12))
+            if luck.chance(0.12):
+                figure = voice.say(luck.choice(("other_amount", "percent", "id", "count")))
+                detail = joined([plain(voice.babble(luck, 2) + ":"), figure])
             more = "".join(run.text for run in detail)
             paragraphs.append([Run(more, ("lines.description",), continues=True)])
         return paragraphs
@@ -123,9 +129,12 @@ class _Cells:
         voice, luck, sign = self.voice, self.sheet.luck, self.sign
         match self.columns[index]:
             case "position":
-                return plain(str(position))
+                return plain(self.position_form.format(position))
             case "line_date":
                 return voice.say("other_date")
+            case "code" if self.captioned_codes:
+                more = joined([voice.caption("other_id"), voice.say("id")]) * luck.chance(0.6)
+                return joined([voice.caption("code"), plain(line.code, "lines.code"), more])
             case "code":
                 return plain(line.code, "lines.code")
             case "quantity":
@@ -200,17 +209,31 @@ class _Table:
         self.headings = [font.set(bold(text, heavy), wrap) for text in self.heading_texts]
         self.headings[self.at] = font.set(bold(self.heading_texts[self.at], heavy), font.size * 14)
         self.body = [
-            [font.set(self.cells.cell(index, line, position)) for index in range(len(columns))]
+            [self.cell(index, line, position) for index in range(len(columns))]
             for position, line in enumerate(sheet.sale.sums.lines, 1)
         ]
         self.widths = column_widths([self.headings, *self.body])
         spare = sheet.width - sum(self.widths) + self.widths[self.at]
         self.fits = spare > font.size * (10 + len(columns))
-        share = dice.uniform(0.1, 0.6) * spare / max(len(columns) - 1, 1)
+        share = dice.uniform(0.03, 0.7) * spare / max(len(columns) - 1, 1)
         self.spacing = min(max(share, font.size * 0.5), font.size * 9)
         self.widths[self.at] = max(spare - self.spacing * (len(columns) - 1), font.size * 8)
         figures = dice.weighted({RIGHT: 8, LEFT: 1.5, CENTRE: 1.2})
         self.aligns = [LEFT if key in TEXT_COLUMNS else figures for key in columns]
+
+    def cell(self, index: int, line: Line, position: int) -> Block:
+        key, voice = self.columns[index], self.sheet.voice
+        text = self.cells.cell(index, line, position)
+        if key == "unit_price" and self.cells.price_notes:
+            # The list price and the discount, above the price that counts.
+            off = voice.money(ZERO, sign=False)
+            rows = [
+                ("unit_price_gross", untagged(text)),
+                ("line_discount", off),
+                ("tax_base", text),
+            ]
+            return self.font.lines([joined([voice.caption(key), each], ": ") for key, each in rows])
+        return self.font.set(text, self.font.size * (10 if key == "code" else 30))
 
     def row(self, cells: list[Block], drop: float = 0) -> Block:
         return table_row(cells, self.widths, self.aligns, self.spacing, drop)
@@ -233,6 +256,7 @@ class _Table:
         heading = stack([heading, gap(font.size * dice.random())]) if dice.chance(0.95) else Block()
         drop = dice.weighted({0: 10, 0.5: 2.5, 1: 1})
         figures_below = dice.chance(0.05) and len(self.columns) > 3
+        sub_rows, sub_rows_named = dice.chance(0.05), dice.chance(0.6)
         grouped = dice.chance(0.07) and len(sums.lines) > 2
         wrap = self.widths[self.at] * dice.uniform(0.75, 1)
         rows: list[tuple[Block, Decimal]] = []
@@ -248,6 +272,19 @@ class _Table:
             else:
                 cells[self.at] = font.lines(paragraphs, wrap)
                 row = self.row(cells, drop)
+            if sub_rows:
+                # A second row of figures that belong to the item: a deposit, a period, a weight.
+                key = dice.choice([key for key in self.columns if key != "description"])
+                note = voice.say(luck.choice(("other_amount", "count", "percent", "id")))
+                row = stack(
+                    [
+                        row,
+                        self.sparse_row(
+                            plain(voice.babble(luck, 3)) * sub_rows_named,
+                            **{key: note * ("amount" not in key)},
+                        ),
+                    ]
+                )
             running += line.amount
             rows.append((stack([row, padding]), running))
             if grouped and (luck.chance(0.4) or index == len(sums.lines) - 1):

@@ -5,7 +5,28 @@ from training.generator.parties import without_accents
 from training.generator.typesetting import Mark, Placed
 
 CONFUSIONS = dict(zip("0O1lIi5S8Beoacnmuhtfr.,:éü€", "O0l1lIS5B8coeemnvbftn,.;eu E", strict=False))
-SPECKS = "| _ - . ' — ~ i l = * : o e © » [ ] ee SS".split()
+SPECKS = [
+    "|",
+    "_",
+    "-",
+    ".",
+    "'",
+    "—",
+    "~",
+    "i",
+    "l",
+    "=",
+    "*",
+    ":",
+    "o",
+    "e",
+    "©",
+    "»",
+    "[",
+    "]",
+    "ee",
+    "SS",
+]
 
 
 def _misread(word: Placed, dice: Dice) -> Placed:

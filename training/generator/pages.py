@@ -2,10 +2,10 @@
 
 from decimal import Decimal
 
-from training.generator import addresses, closing, details
+from training.generator import addresses, closing, details, notes
 from training.generator.dice import Dice
 from training.generator.header import header
-from training.generator.items import items, till_items
+from training.generator.items import Items, items, till_items
 from training.generator.sheet import Pair, Sheet
 from training.generator.totals import totals_section
 from training.generator.typesetting import (
@@ -83,21 +83,25 @@ def _carried_forward(sheet: Sheet, amount: Decimal) -> Block:
 
 
 def invoice_pages(sheet: Sheet, style: Dice) -> list[list[Placed]]:
-    top = header(sheet, style.fork())
+    is_itemised = style.chance(0.975)
+    has_totals = is_itemised or style.chance(0.5)
+    top = header(sheet, style.fork(), with_total=not has_totals)
     bank_place = style.weighted({"footer": 4 * bool(sheet.sale.seller.iban), "panel": 4, "": 3})
     bank_place = bank_place if top.needs_bank else ""
     footer = closing.footer(sheet, style.fork(), top, bank_place == "footer")
     payment = closing.payment_panel(sheet, style.fork(), bank_place == "panel", top.leftovers)
     pages = _Pages(sheet, style.fork(), footer, _running_head(sheet, style.fork(), top.blocks))
     table = (till_items if style.chance(0.04) else items)(sheet, style.fork())
+    table = table if is_itemised else Items(Block(), [], shows_payment=False)
     aside = style.chance(0.3)
     totals = totals_section(sheet, style.fork(), table.shows_payment, payment if aside else Block())
+    totals *= has_totals
     totals_first = style.chance(0.5 if sheet.sale.trade == "utilities" else 0.03)
     carries, repeats_heading = style.chance(0.4), style.chance(0.75)
     # Forms keep their totals at the foot of the page, and roomy layouts run on to a second.
-    blank = style.weighted({0: 12, style.uniform(0, 250): 4})
+    blank = style.weighted({0: 12, style.uniform(0, 250): 4, style.uniform(250, 500): 0.7})
 
-    pages.add(*top.blocks, *closing.opening(sheet, style.fork()))
+    pages.add(*top.blocks, *notes.opening(sheet, style.fork()))
     pages.add(*totals * totals_first, table.heading)
     carried = Decimal(0)
     for row, running in table.rows:
@@ -109,7 +113,9 @@ def invoice_pages(sheet: Sheet, style: Dice) -> list[list[Placed]]:
         pages.place(row)
         carried = running
     pages.add(gap(sheet.em * style.scale(0.1, 3) + blank), *totals * (not totals_first))
-    rest = [closing.notes(sheet, style.fork()), [Block() if aside else payment, sheet.space(style)]]
+    rest = [notes.remarks(sheet, style.fork()), [Block() if aside else payment, sheet.space(style)]]
+    if style.chance(0.05):
+        rest.append([notes.other_table(sheet, style.fork()), sheet.space(style)])
     pages.add(*(block for blocks in style.shuffled(rest) for block in blocks))
     if style.chance(0.5 if sheet.sale.trade == "utilities" else 0.05):
         slip = closing.payment_slip(sheet, style.fork())
@@ -127,10 +133,10 @@ def _enclosure(sheet: Sheet, dice: Dice) -> list[Block]:
     )
     blocks = [title]
     for _ in range(dice.randint(2, 6)):
-        paragraph = sheet.font.set(closing.prose(sheet, dice, 4), sheet.width)
+        paragraph = sheet.font.set(notes.prose(sheet, dice, 4), sheet.width)
         blocks += [
             sheet.space(dice),
-            closing.other_table(sheet, dice) if dice.chance(0.2) else paragraph,
+            notes.other_table(sheet, dice) if dice.chance(0.2) else paragraph,
         ]
     return blocks
 

@@ -12,8 +12,64 @@ from extraction.parsers.identifiers import checksum
 from training.generator.dice import Dice
 from training.generator.locales import Country, Scheme
 
-_ONSETS = "b br c ch cl d f fl g gr h j k l m n p pr qu r s sk st t tr v w x z".split()
-_RHYMES = "a e i o u y an ar en er ex ia in io is ix on or os um us al el it ec".split()
+_ONSETS = [
+    "b",
+    "br",
+    "c",
+    "ch",
+    "cl",
+    "d",
+    "f",
+    "fl",
+    "g",
+    "gr",
+    "h",
+    "j",
+    "k",
+    "l",
+    "m",
+    "n",
+    "p",
+    "pr",
+    "qu",
+    "r",
+    "s",
+    "sk",
+    "st",
+    "t",
+    "tr",
+    "v",
+    "w",
+    "x",
+    "z",
+]
+_RHYMES = [
+    "a",
+    "e",
+    "i",
+    "o",
+    "u",
+    "y",
+    "an",
+    "ar",
+    "en",
+    "er",
+    "ex",
+    "ia",
+    "in",
+    "io",
+    "is",
+    "ix",
+    "on",
+    "or",
+    "os",
+    "um",
+    "us",
+    "al",
+    "el",
+    "it",
+    "ec",
+]
 
 
 class Identifier(NamedTuple):
@@ -66,6 +122,10 @@ def identifier(dice: Dice, scheme: Scheme) -> Identifier:
 def tax_id(dice: Dice, scheme: Scheme, country: Country) -> Identifier:
     """With the right check digit, where that is the last."""
     caption, value = identifier(dice, scheme)
+    if dice.chance(0.02):
+        # A country that has no language file, or a slip of the pen.
+        odd = dice.choice((country.code, "??", "")) + "#" * dice.randint(6, 13)
+        return Identifier(caption, dice.pattern(odd + dice.choice(("", "", "?", "?#"))))
     variants = [value, *(value[:-1] + digit for digit in string.digits if value[-1].isdigit())]
     valid = (each for each in variants if checksum("tax_id", each, country.code) is not False)
     return Identifier(caption, next(valid, value))
@@ -74,7 +134,7 @@ def tax_id(dice: Dice, scheme: Scheme, country: Country) -> Identifier:
 def make_iban(dice: Dice, country: Country) -> str:
     if not country.iban:
         return ""
-    account = dice.pattern(country.iban)
+    account = dice.pattern("#" * dice.randint(12, 24) if dice.chance(0.015) else country.iban)
     number = country.code + iban.calc_check_digits(f"{country.code}00{account}") + account
     forms = {
         " ".join(re.findall(".{1,4}", number)): 6,
@@ -98,6 +158,9 @@ def _brand(dice: Dice, country: Country) -> str:
         f"{last} {dice.choice('&&+')} {dice.choice(local.last)}": 1,
         dice.choice(local.cities): 1,
         person(dice, country): 0.7,
+        dice.pattern(dice.choice(("%. ", "% ", "%#", "%## "))) + word: 0.4,
+        invented_word(dice).lower(): 0.6,
+        invented_word(dice) + word: 0.8,
     })  # fmt: skip
 
 
@@ -107,18 +170,29 @@ def _company(dice: Dice, country: Country, brand: str) -> str:
     for _ in range(dice.weighted({0: 4, 1: 5, 2: 1.3})):
         trade = dice.choice(trades if dice.chance(0.75) else country.local.words)
         parts.insert(0 if dice.chance(0.15) else len(parts), trade[0].upper() + trade[1:])
-    if dice.chance(0.07):
-        parts.append(dice.choice([*country.names, dice.choice(country.local.cities)]))
-    if dice.chance(0.75):
-        parts[-1] += "," if dice.chance(0.15) else ""
-        parts.append(dice.usual(country.legal_forms))
+    if dice.chance(0.12):
+        words = dice.choices([dice.choice(trades), *dice.choices(country.local.words, k=2)], k=2)
+        parts += words if dice.chance(0.5) else [word.title() for word in words]
+    if dice.chance(0.08):
+        parts.append(dice.choice([*country.names, *dice.choices(country.local.cities, k=3)]))
+    if len(parts) > 1 and dice.chance(0.08 * len(parts)):
+        parts.insert(len(parts) - 1, dice.usual(country.language.values["connectives"]))
+    if dice.chance(0.7):
+        place = dice.weighted({len(parts): 30, 0: 1.5} | {len(parts) - 1: 1.2})
+        parts[-1] += "," if place == len(parts) and dice.chance(0.15) else ""
+        parts.insert(place, dice.usual(country.legal_forms))
     return " ".join(parts)
 
 
-def make_party(dice: Dice, country: Country, private_share: float) -> Party:
+def make_party(dice: Dice, country: Country, private_share: float, role: str = "") -> Party:
     local = country.local
     brand = _brand(dice, country)
-    if dice.chance(private_share):
+    if role and dice.chance(0.04):
+        # Trial invoices name their parties after what they are.
+        word = dice.usual(country.language.captions[dice.choice((role, role, "name"))])
+        brand = dice.choice((word, f"{dice.choice(local.words)} {word}")).title()
+        name = _company(dice, country, brand)
+    elif dice.chance(private_share):
         name = brand = person(dice, country)
     elif dice.chance(0.12):
         name = dice.choice(local.companies)

@@ -99,6 +99,9 @@ def _description(dice: Dice, country: Country, trade: str) -> str:
     return dice.weighted({
         listed: 10,
         words: 3,
+        f"{dice.choice(country.local.words).title()} {dice.pattern(dice.choice('%%?'))}": 1.2,
+        f"{dice.choice(country.language.captions['description'])} {dice.pattern('%')}": 0.6,
+        dice.choice((model, invented_word(dice), listed.lower())): 1.2,
         f"{listed} {model}": 2,
         f"{invented_word(dice)} {listed}": 1.5,
         f"{invented_word(dice)} {model} {words}": 1.5,
@@ -121,7 +124,7 @@ def _lines(
         if lines and dice.chance(0.4 if trade == "hotel" else 0.04):
             lines.append(dice.choice(lines))
             continue
-        many = Decimal(dice.scale(1.5, dice.choice((6, 12, 60, 2000))))
+        many = Decimal(dice.scale(1.5, dice.choice((6, 6, 12, 12, 60, 60, 2000, 40_000))))
         quantity = rounded(many, Decimal(dice.weighted({"1": 12, "0.5": 1, "0.01": 0.6})))
         quantity = ONE if dice.chance(singles) else quantity
         each = ZERO if lines and dice.chance(0.03) else price(dice, country, highest / 40, highest)
@@ -208,7 +211,9 @@ def _sums(style: Dice, luck: Dice, country: Country, trade: str, taxed: bool, pa
     total = rounded(net + tax, Decimal(country.cash_rounding) if rounds else CENT)
     prepaid = total if paid and luck.chance(0.45) else ZERO
     if not paid and luck.chance(0.08):
-        prepaid = rounded(total * luck.randint(5, 70) / 100, luck.choice((CENT, ONE)))
+        prepaid = rounded(
+            total * luck.choice((luck.randint(5, 70),) * 8 + (115,)) / 100, luck.choice((CENT, ONE))
+        )
     owes = not prepaid and luck.chance(0.3 if trade == "utilities" else 0.02)
     withholds = bool(country.language.captions["withholding"]) and luck.chance(0.015)
     return Sums(
@@ -233,7 +238,7 @@ def make_sale(style: Dice, luck: Dice, country: Country) -> Sale:
     trade = style.weighted(TRADES)
     home = style.weighted(countries()) if style.chance(0.08) else country
     abroad = style.weighted(countries()) if style.chance(0.15) else country
-    seller, buyer = make_party(style, home, 0.1), make_party(style, abroad, 0.22)
+    seller, buyer = make_party(style, home, 0.1, "seller"), make_party(style, abroad, 0.22, "buyer")
     credit = luck.chance(0.06)
     issued = date(2027, 12, 31) - timedelta(int(luck.triangular(0, 7000, 900)))
     patterns = {kind: numbering.number_pattern(style, kind) for kind in numbering.PREFIXES}

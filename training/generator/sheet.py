@@ -69,7 +69,7 @@ class Sheet:
     def pairs(
         self, pairs: Sequence[Pair], dice: Dice, form: str = "", align: float = LEFT
     ) -> Block:
-        """Captions and values as `form`: inline, columns, above, grid or run-on."""
+        """Captions and values as `form`: inline, columns, wide, above, grid or run-on."""
         font, glued = self.font, dice.chance(0.05)
         match form or dice.weighted(UPRIGHT_FORMS):
             case "inline":
@@ -85,9 +85,9 @@ class Sheet:
             case "grid":
                 return self._grid(pairs, dice)
             case _:
-                return self._columns(pairs, dice)
+                return self._columns(pairs, dice, wide=form == "wide")
 
-    def _columns(self, pairs: Sequence[Pair], dice: Dice) -> Block:
+    def _columns(self, pairs: Sequence[Pair], dice: Dice, wide: bool) -> Block:
         colon_apart = dice.chance(0.12)
         lead, colon = (": ", "") if colon_apart else ("", self.colon)
         wrap = self.em * dice.choice((9, 30, 30, 30, 30))
@@ -104,7 +104,9 @@ class Sheet:
             {(LEFT, LEFT): 5, (LEFT, RIGHT): 3, (RIGHT, RIGHT): 1.5, (RIGHT, LEFT): 1}
         )
         padding = self.em * dice.choice((0, 0, 0, 0.3, 0.7))
-        return table(rows, aligns, self.em * dice.scale(0.5, 7), padding)
+        spare = self.width - table(rows, aligns, 0).width
+        spacing = spare * dice.random() if wide else self.em * dice.scale(0.4, 7)
+        return table(rows, aligns, max(spacing, self.em / 3), padding, dice.choice((0, 0, 0.5, 1)))
 
     def _captions_above(
         self, pairs: Sequence[Pair], dice: Dice, align: float, width: float

@@ -43,10 +43,15 @@ class _Rows:
         self.final_sign = self.sign or dice.chance(0.5)
         self.zeros = dice.chance(0.15)
         self.sloppy = dice.chance(0.025)
+        # Some senders call every sum a total, or the last one net.
+        self.named_as: dict[str, str] = dice.choices(
+            [{}, {"subtotal": "total", "net_total": "tax_sum"}, {"total": "net_total"}],
+            [20, 1.2, 0.3 if self.sums.tax else 2],
+        )[0]
 
     def pair(self, key: str, amount: Decimal, *tags: str) -> Pair:
         final = key in ("total", "amount_due")
-        caption = self.voice.caption(key)
+        caption = self.voice.caption(self.named_as.get(key, key))
         if final and not self.final_sign and self.dice.chance(0.5):
             caption += self.voice.fill(self.dice.choice((" {cur}", " ({cur})", " {currency}")))
         if self.sloppy and not final and amount:
@@ -129,6 +134,11 @@ class _Rows:
             first = dice.choices(
                 [net, subtotal, subtotal + net, []], [5, 4, 0.6, 0.7 if taxes else 8]
             )[0]
+            if len(sums.lines) > 1 and dice.chance(0.03):
+                parts = (sums.lines[0].amount, sums.subtotal - sums.lines[0].amount)
+                first = [self.pair("group_subtotal", part) for part in parts] + first * dice.chance(
+                    0.6
+                )
             return first + taxes + rounding + total
         if sums.charges_taxed:
             return (
@@ -139,6 +149,9 @@ class _Rows:
                 + rounding
                 + total
             )
+        if taxes and dice.chance(0.25):
+            before_charges = [self.pair("total", sums.subtotal + sums.tax)]
+            return subtotal + taxes + before_charges + charges + rounding + total
         return subtotal + dice.jostled(taxes + charges, 0.7) + rounding + total
 
     def after_total(self, payment_shown: bool) -> list[Pair]:
@@ -159,7 +172,23 @@ class _Rows:
             pairs.append(self.pair("amount_due", sums.due, *voice.due_tags()))
         if dice.chance(0.07):
             pairs.append(Pair(voice.caption("other_amount"), voice.say("other_amount")))
+        if dice.chance(0.025):
+            pairs.append(self.converted())
+        if self.zeros and dice.chance(0.4):
+            unused = dice.choice(("prepaid", "discount", "charge", "rounding", "other_amount"))
+            pairs.insert(0, Pair(voice.caption(unused), []))
         return pairs
+
+    def converted(self) -> Pair:
+        """The total or the tax again, in another currency."""
+        voice, dice = self.voice, self.dice
+        code = plain(
+            dice.choice([each for each in ("EUR", "USD", "GBP", "CZK") if each != voice.currency])
+        )
+        key, amount = dice.choice((("amount_due", self.sums.total), ("tax_total", self.sums.tax)))
+        caption = self.sheet.voice.language.captions[key][0]
+        value = voice.money(rounded(amount * Decimal(dice.scale(0.03, 25))), sign=False)
+        return Pair(joined([voice.fill(caption), code]), joined([value, code * dice.chance(0.7)]))
 
     def settled_balance(self) -> list[Pair]:
         """Last period's bill and its payment, which cancel out."""
@@ -173,6 +202,9 @@ def totals(sheet: Sheet, dice: Dice, summarised: bool, payment_shown: bool) -> B
     pairs = rows.up_to_total(summarised) + rows.after_total(payment_shown)
     if dice.chance(0.5) and sheet.sale.trade == "utilities" and not rows.sums.previous_balance:
         pairs = rows.settled_balance() + pairs
+    if rows.zeros and dice.chance(0.5):
+        unused = dice.choice(("prepaid", "discount", "charge", "tax_rate"))
+        pairs.insert(min(1, len(pairs) - 1), Pair(sheet.voice.caption(unused), []))
     if dice.chance(0.03):
         pairs = pairs[-1:] + pairs[:-1]
     if form != "columns":
@@ -233,7 +265,7 @@ def tax_summary(sheet: Sheet, dice: Dice) -> Block:
             row(Tax("", rate, ZERO, ZERO), {key: [] for key in tags}) for rate in sorted(unused)
         ]
         rows = dice.shuffled(rows)
-    if dice.chance(0.7 if len(rows) > 1 else 0.35):
+    if dice.chance(0.6 if len(rows) > 1 else 0.35):
         sum_row = {
             "tax_rate": voice.caption("tax_sum") if dice.chance(0.85) else [],
             "tax_base": money(sums.net, ["net_total"]),

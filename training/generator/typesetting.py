@@ -24,6 +24,9 @@ class Run(NamedTuple):
 
 Text = list[Run]
 SPACE = Run(" ")
+# Set as a word that takes room and leaves no ink.
+_BLANK = "\t" * 5
+WIDE_SPACE = f" {_BLANK} "
 
 
 def plain(text: str, *tags: str) -> Text:
@@ -122,7 +125,8 @@ class Font:
             if not lines or left + ems * size > width:
                 lines.append(Block(height=line_height))
                 left = 0
-            lines[-1].words.append(Placed(word, left, 0, ems * size, size, is_bold, marks))
+            if word != _BLANK:
+                lines[-1].words.append(Placed(word, left, 0, ems * size, size, is_bold, marks))
             lines[-1].width = left + ems * size
         return lines[0] if len(lines) == 1 else stack(lines, align=align)
 
@@ -175,7 +179,11 @@ def table_row(
 
 
 def table(
-    rows: Sequence[Sequence[Block]], aligns: Sequence[float], spacing: float, padding: float = 0
+    rows: Sequence[Sequence[Block]],
+    aligns: Sequence[float],
+    spacing: float,
+    padding: float = 0,
+    drop: float = 0,
 ) -> Block:
     widths = column_widths(rows)
-    return stack([table_row(row, widths, aligns, spacing) for row in rows], padding)
+    return stack([table_row(row, widths, aligns, spacing, drop) for row in rows], padding)

@@ -11,9 +11,15 @@ from babel.dates import format_date
 from training.generator import numbering
 from training.generator.dice import Dice
 from training.generator.locales import Language, countries
-from training.generator.parties import Identifier, invented_word, person, without_accents
+from training.generator.parties import (
+    Identifier,
+    invented_word,
+    make_party,
+    person,
+    without_accents,
+)
 from training.generator.sale import Sale, price, rounded
-from training.generator.typesetting import SPACE, Run, Text, plain
+from training.generator.typesetting import SPACE, WIDE_SPACE, Run, Text, joined, plain
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _FOREIGN_SIGNS = {
@@ -40,7 +46,9 @@ class Voice:
         # Captions are drawn by their key, so that a sender keeps them from invoice to invoice.
         self._caption_seed = style.random()
         self._caption_dice: dict[str, Dice] = {}
-        bilingual = self.language.code != "en" and style.chance(0.07)
+        bilingual = style.chance(0.02 if self.language.code == "en" else 0.08)
+        abroad = self.language.code == "en" or style.chance(0.15)
+        self._second_language = style.weighted(countries()).language if abroad else _english()
         self._translation = style.choice((" / ", " / ", " | ", "/", " ")) if bilingual else ""
         self._case: Callable[[str], str] = style.weighted(
             {str: 14, str.upper: 3, str.title: 1, str.lower: 0.3}
@@ -57,6 +65,8 @@ class Voice:
         self._sign_touches = style.chance(
             0.08 if self.sign.isalpha() else 0.8 if self._sign_first else 0.2
         )
+        # A spreadsheet's accounting format keeps the sign at the left of the cell.
+        self._sign_apart = style.chance(0.08)
         example = style.usual(country.number_formats)
         if style.chance(0.12):
             example = style.choice(("1,234.56", "1234.56", "1.234,56", "1 234,56", "1 234.56"))
@@ -66,7 +76,9 @@ class Voice:
         self._point = self._point or ("." if self._group == "," else ",")
         self._whole_ending = style.weighted({None: 22, "": 2.5, ",-": float(self._point == ",")})
         self._minus = style.weighted({"-{}": 16, "{}-": 1.5, "({})": 2, "- {}": 1.5, "−{}": 0.5})
+        self._dash_for_zero = style.chance(0.06)
         self._percent = style.weighted({"{}%": 6, "{} %": 4})
+        self._places = style.weighted({2: 60, 3: 0.7, 1: 0.7})
         self._rate_places = style.weighted({0: 8, 1: 1, 2: 2})
         self.date_format = style.usual(
             _COMMON_DATE_FORMATS if style.chance(0.12) else country.date_formats
@@ -82,14 +94,28 @@ class Voice:
             self._caption_dice[key] = Dice(f"{self._caption_seed}{key}")
         dice = self._caption_dice[key]
         template = dice.usual(self.language.captions[key] or [""])
-        if dice.chance(0.015) and "{" not in template:
-            # Real captions go beyond any list, so the layout must sometimes be the only clue.
-            template = dice.choice((self.babble(dice, 2), f"{template} {self.babble(dice, 1)}"))
+        if dice.chance(0.09) and "{" not in template and len(template) > 3:
+            template = self._unforeseen(template, dice)
         text = self.fill(template, *tags, **values)
-        if self._translation and _english().captions[key] and "{" not in template:
-            second = self.fill(dice.usual(_english().captions[key]), *tags, **values)
+        translations = self._second_language.captions[key]
+        if self._translation and translations and "{" not in template:
+            second = self.fill(dice.usual(translations), *tags, **values)
             text = [*text, Run(self._translation), *second]
         return self.cased(text)
+
+    def _unforeseen(self, caption: str, dice: Dice) -> str:
+        """Real captions go beyond any list, so the layout must sometimes be the only clue."""
+        at, words = dice.randrange(1, len(caption)), caption.split()
+        longest = max(words, key=len).rstrip(".")
+        return dice.weighted({
+            self.babble(dice, 2): 1,
+            f"{caption} {self.babble(dice, 1).lower()}": 2,
+            f"{caption} {dice.choice(('({})', '{}')).format(self.babble(dice, 5).lower())}": 1.5,
+            f"{self.babble(dice, 1)} {caption}": 1,
+            caption[:at] + caption[at + 1 :]: 1,
+            caption.replace(longest, longest[: dice.randint(3, 6)] + "."): 1.5,
+            caption.replace(" ", dice.choice(("", "-"))): 0.7,
+        })  # fmt: skip
 
     def cased(self, text: Text) -> Text:
         return [run if run.tags else Run(self._case(run.text)) for run in text]
@@ -123,12 +149,17 @@ class Voice:
 
     def money(self, value: Decimal, *tags: str, sign: bool = True, places: int = 2) -> Text:
         value *= self.factor
+        if not value and self._dash_for_zero:
+            return joined([self.say("cur") if sign else [], plain("-")])
         whole = self._whole_ending is not None and value == int(value)
+        places = self._places if places == 2 else places
         digits = self.number(value, 0 if whole else places)
         digits += self._whole_ending or "" if whole and value >= 0 else ""
         if not sign:
             return plain(digits, *tags)
         currency, space = Run(self.sign, ("currency",)), [] if self._sign_touches else [SPACE]
+        if self._sign_apart and self._sign_first:
+            space = [Run(WIDE_SPACE)]
         if not self._sign_first:
             return [Run(digits, tags), *space, currency]
         if digits[0] in "-(" and self._sign_touches:
@@ -177,6 +208,8 @@ class Voice:
                 return plain(sale.seller.iban, name)
             case "iban" | "bank_account":
                 return _first([sale.seller.account], "bank_account")
+            case "buyer_iban":
+                return plain(sale.buyer.iban or luck.pattern("****####"))
             case "bic":
                 return plain(sale.seller.bic, name)
             case "payment_reference":
@@ -229,6 +262,8 @@ class Voice:
                 return person(luck, sale.country)
             case "web":
                 return f"www.{sale.seller.domain}"
+            case "company":
+                return make_party(luck, sale.country, 0.1).name
             case "word":
                 return invented_word(luck)
             case "city" | "phone" | "email" | "bank":
