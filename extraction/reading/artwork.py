@@ -86,7 +86,7 @@ class Artwork:
         return _as_edges(np.concatenate(places))
 
     def _is_code_picture(self) -> NDArray[np.bool_]:
-        return _could_be_code(self.pictures) & (self.pixels.max(axis=1) <= _CODE_PIXELS)
+        return np.asarray(_could_be_code(self.pictures) & (self.pixels.max(axis=1) <= _CODE_PIXELS))
 
     def _is_lettering(self) -> NDArray[np.bool_]:
         width, height = _sides(self.paths).T

@@ -26,13 +26,14 @@ _SID_FIELDS = {
     "INI": "seller_register_id", "VIR": "buyer_tax_id", "INR": "buyer_register_id",
 }  # fmt: skip
 _SWISS_LINES = 32
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 
 
 def find_codes(page: int, picture: Image.Image, part: Edges = (0, 0, 1, 1)) -> list[PaymentCode]:
     """`part` is the box of the page that the picture shows."""
     left, top, right, bottom = part
     codes = []
-    for found in zxingcpp.read_barcodes(picture.convert("L"), zxingcpp.BarcodeFormat.QRCode):
+    for found in zxingcpp.read_barcodes(picture.convert("L"), _QR):
         if values := payment_values(found.text):
             at = found.position
             corners = (at.top_left, at.top_right, at.bottom_left, at.bottom_right)

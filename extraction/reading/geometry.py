@@ -1,5 +1,6 @@
 """Moving and turning rectangles. The origin is the top left corner, and turns are clockwise."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,13 @@ Edges = tuple[float, float, float, float]
 Size = tuple[float, float]
 
 A4: Size = (595, 842)
+# OpenCV takes pictures of up to 32,767 pixels a side.
+_LONGEST_SIDE = 30_000
+
+
+def scale_to_fit(size: Size, pixels: float) -> float:
+    """The factor that gives a picture about so many pixels."""
+    return min(math.sqrt(pixels / (size[0] * size[1])), _LONGEST_SIDE / max(size))
 
 
 def turn_size(size: Size, degrees: int) -> Size:

@@ -150,12 +150,13 @@ class _TextPage:
     def _style(self, drawn_by: int, index: int) -> Style:
         native.char_matrix(self.handle, index, self.char_matrix)
         font, mode = native.text_font(drawn_by), native.text_mode(drawn_by)
-        key = (font, mode, native.char_size(self.handle, index), *self.char_matrix[:4])
+        size, directions = native.char_size(self.handle, index), self.char_matrix[:4]
+        key = (font, mode, size, *directions)
         if key not in self.styles:
-            self.styles[key] = self._new_style(*key)
+            self.styles[key] = self._new_style(font, mode, size, directions)
         return self.styles[key]
 
-    def _new_style(self, font: int, mode: int, size: float, *directions: float) -> Style:
+    def _new_style(self, font: int, mode: int, size: float, directions: list[float]) -> Style:
         along_x, along_y, up_x, up_y = directions
         a, b, c, d, _, _ = self.matrix
         angle = math.degrees(math.atan2(b * along_x + d * along_y, a * along_x + c * along_y))

@@ -1,6 +1,5 @@
 """Opening a PDF and rendering its pages with pdfium."""
 
-import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -12,7 +11,7 @@ from PIL import Image
 
 from extraction.errors import UnreadableError
 from extraction.reading import limits
-from extraction.reading.geometry import Edges
+from extraction.reading.geometry import Edges, scale_to_fit
 
 # pdfium is not thread-safe, even across documents.
 PDFIUM_LOCK = threading.RLock()
@@ -66,6 +65,8 @@ def load_page(pdf: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
     """A page with its form fields and typed notes made part of its content, in memory only."""
     page = pdf[index]
     if _has_text_annotations(page):
+        # Flattening takes a page that inherits its size for US Letter.
+        page.set_mediabox(*page.get_bbox())
         raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
         page.close()
         page = pdf[index]
@@ -97,7 +98,7 @@ def render(page: pdfium.PdfPage, pixels: int, part: Edges | None = None) -> Imag
     """The page as the viewer shows it, or a part of it, in about so many pixels at any size."""
     width, height = page.get_size()
     left, top, right, bottom = part or (0, 0, width, height)
-    scale = math.sqrt(pixels / ((right - left) * (bottom - top)))
+    scale = scale_to_fit((right - left, bottom - top), pixels)
     crop = (left, height - bottom, width - right, top)
     with closing(page.render(scale, crop=crop)) as bitmap:
         picture: Image.Image = bitmap.to_pil().convert("RGB")

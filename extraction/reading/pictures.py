@@ -14,7 +14,7 @@ from extraction.document import Page, PaymentCode
 from extraction.errors import UnreadableError
 from extraction.reading import limits
 from extraction.reading.codes import find_codes
-from extraction.reading.geometry import A4
+from extraction.reading.geometry import A4, scale_to_fit
 
 # About 250 dots an inch on A4. More costs time and memory, and reads no better.
 PAGE_PIXELS = 6_000_000
@@ -42,7 +42,7 @@ def as_pdf(path: Path) -> bytes:
     output = BytesIO()
     canvas = Canvas(output, invariant=True)
     for picture in picture_pages(path):
-        scale = math.sqrt(A4[0] * A4[1] / (picture.width * picture.height))
+        scale = scale_to_fit(picture.size, A4[0] * A4[1])
         size = (picture.width * scale, picture.height * scale)
         jpeg = BytesIO()
         picture.save(jpeg, "JPEG", quality=85)
@@ -88,7 +88,7 @@ def _page_frames(file: Image.Image) -> list[int]:
 
 
 def _as_shown(file: Image.Image) -> Image.Image:
-    scale = min(1.0, math.sqrt(PAGE_PIXELS / (file.width * file.height)))
+    scale = min(1.0, scale_to_fit(file.size, PAGE_PIXELS))
     # A JPEG can be decoded at a fraction of its size.
     file.draft(None, (math.ceil(file.width * scale), math.ceil(file.height * scale)))
     file.load()
@@ -100,7 +100,7 @@ def _as_shown(file: Image.Image) -> Image.Image:
     elif picture.mode in ("1", "P"):
         picture = picture.convert("L" if picture.mode == "1" else "RGB")
     width, height = picture.width, picture.height * _pixel_aspect(file)
-    scale = min(1.0, math.sqrt(PAGE_PIXELS / (width * height)))
+    scale = min(1.0, scale_to_fit((width, height), PAGE_PIXELS))
     size = (math.ceil(width * scale), math.ceil(height * scale))
     picture = ImageOps.exif_transpose(picture.resize(size, Image.Resampling.HAMMING))
     page = Image.new("RGB", picture.size, "white")

@@ -41,7 +41,12 @@ def text_odds(pixels: Pixels) -> Floats:
 
 def character_odds(strip: Pixels) -> Floats:
     """For each frame of a strip, the odds of each character of `alphabet`."""
-    return _run(_RECOGNISER, strip)[:, _latin_classes()]
+    odds = _run(_RECOGNISER, strip)[:, _latin_classes()]
+    # A bar is a table's rule, which parts words as a space does.
+    bar = alphabet().index("|")
+    odds[:, SPACE] += odds[:, bar]
+    odds[:, bar] = 0
+    return odds
 
 
 @cache

@@ -51,7 +51,10 @@ def add_words(sheet: Sheet, picture: Image.Image) -> Sheet:
     scale = sheet.size[0] / text.size[0]
     found = [text.word(reading, _edges(reading.strip), scale) for reading in text.level]
     new = [word for word in found if not any(_overlap(word, own) for own in sheet.words)]
-    return replace(sheet, words=sheet.words + new, margins=sheet.margins + text.margins(scale))
+    # Text that mostly repeats the picture is a scanner's OCR, hidden behind the scan.
+    is_scan = len(found) - len(new) > len(sheet.words) / 2
+    words = found if is_scan else sheet.words + new
+    return replace(sheet, words=words, margins=sheet.margins + text.margins(scale))
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Reading one strip of text into words, each with its own piece of the strip."""
 
+import re
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from extraction.reading.ocr.networks import (
     BLANK,
@@ -22,6 +22,8 @@ from extraction.reading.ocr.strips import Strip
 _WIDE_GAP = 0.55
 _LIKELY_GAP = 0.2
 _LIKELY_SPACE_ODDS = 0.1
+_RULE_AS_BRACKET = re.compile(r"^\[?([^][]*\d)\]?$")
+_NO_INK = re.compile(b"\0+")
 
 
 class Reading(NamedTuple):
@@ -61,6 +63,7 @@ def recognise(pixels: Pixels, strip: Strip, stretch: float = 1.0) -> list[Readin
         ):
             own = slice(first, index + 1)
             text = "".join(alphabet()[character] for character in best[frames[own]])
+            text = _RULE_AS_BRACKET.sub(r"\1", text)
             piece = strip.part(left / width, max(gap[0], left + 1) / width)
             words.append(
                 Reading(text, piece, float(certainty[own].min()), float(certainty[own].mean()))
@@ -85,18 +88,17 @@ def _parts_words(odds_between: Floats, gap: float) -> bool:
     )
 
 
-def _inked_columns(level: Pixels) -> NDArray[np.bool_]:
+def _inked_columns(level: Pixels) -> bytes:
     grey = cv2.cvtColor(level, cv2.COLOR_BGR2GRAY)
     _, light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)
     # The edges hold rules and bits of other lines. Ink is the rarer shade, dark or light.
     band = light[STRIP_HEIGHT // 4 : STRIP_HEIGHT * 4 // 5]
     ink = band != round(float(light.mean()))
-    return np.asarray(ink.any(axis=0))
+    return bytes(ink.any(axis=0).tobytes())
 
 
-def _widest_gap(inked: NDArray[np.bool_], start: int, end: int) -> tuple[int, int]:
+def _widest_gap(inked: bytes, start: int, end: int) -> tuple[int, int]:
     """The widest stretch without ink between two columns, or else the point half-way."""
-    marks = np.r_[start - 1, start + np.flatnonzero(inked[start:end]), end]
-    widest = int(np.diff(marks).argmax())
-    left, right = int(marks[widest]) + 1, int(marks[widest + 1])
-    return (left, right) if right > left else ((start + end) // 2,) * 2
+    half_way = (start + end) // 2
+    gaps = (gap.span() for gap in _NO_INK.finditer(inked, start, end))
+    return max(gaps, key=lambda gap: gap[1] - gap[0], default=(half_way, half_way))

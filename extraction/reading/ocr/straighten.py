@@ -67,7 +67,7 @@ def fit_straightener(strips: list[Strip]) -> Straightener:
 
 def _rotated(points: Points, angle: float) -> Points:
     cos, sin = math.cos(angle), math.sin(angle)
-    return points @ np.array([[cos, -sin], [sin, cos]])
+    return np.asarray(points @ np.array([[cos, -sin], [sin, cos]]))
 
 
 def _terms(points: Points) -> Points:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from extraction.reading.geometry import scale_to_fit
 from extraction.reading.ocr.networks import DETECTOR_STEP, STRIP_HEIGHT, Floats, Pixels, text_odds
 
 # The odds above which a pixel belongs to a strip's core, and that a core must have on average.
@@ -78,7 +79,7 @@ def find_strips(pixels: Pixels, detail: float) -> list[Strip]:
     if left >= right or top >= bottom:
         return []
     inked = pixels[top:bottom, left:right]
-    scale = math.sqrt(detail / (width * height))
+    scale = scale_to_fit((width, height), detail)
     cores = _cores(inked, scale)
     thickness = [core.height * scale for core in cores if core.telling]
     if thickness and (usual := float(np.median(thickness))) < _THINNEST_CORE:

@@ -5,10 +5,17 @@ from extraction.fields import FIELDS
 from extraction.reading import read, read_again
 from extraction.reading.codes import payment_values
 from tests.extraction.reading.files import (
-    draw_picture, draw_rows, drawing, invoice_picture, qr_picture,
-)  # fmt: skip
+    draw_picture,
+    draw_rows,
+    drawing,
+    invoice_picture,
+    qr_picture,
+)
 
-EPC = "BCD\n002\n1\nSCT\nCOBADEFFXXX\nMüller GmbH\nDE89 3704 0044 0532 0130 00\nEUR1309.5\n\nRF18539007547034"
+EPC = (
+    "BCD\n002\n1\nSCT\nCOBADEFFXXX\nMüller GmbH\nDE89 3704 0044 0532 0130 00\nEUR1309.5\n"
+    "\nRF18539007547034"
+)
 EPC_VALUES = {
     "bic": "COBADEFFXXX", "seller_name": "Müller GmbH", "iban": "DE89370400440532013000",
     "currency": "EUR", "amount_due": "1309.50", "payment_reference": "RF18539007547034",

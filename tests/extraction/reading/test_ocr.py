@@ -7,9 +7,20 @@ from PIL import Image
 from extraction.reading import needs_ocr, read, read_again
 from extraction.reading.pictures import as_pdf
 from tests.extraction.reading.files import (
-    LINES, PROSE, ROWS, SIZE, assert_boxes_cover_ink, draw_picture, draw_rows, draw_small_print,
-    drawing, invoice_picture, lines, raw_pdf, shown,
-)  # fmt: skip
+    LINES,
+    PROSE,
+    ROWS,
+    SIZE,
+    assert_boxes_cover_ink,
+    draw_picture,
+    draw_rows,
+    draw_small_print,
+    drawing,
+    invoice_picture,
+    lines,
+    raw_pdf,
+    shown,
+)
 
 EXIF_ORIENTATION = 274
 
@@ -130,6 +141,27 @@ def test_a_scanners_text_layer_is_replaced(pdf, picture):
         draw_picture(canvas, picture)
         canvas.drawString(30, 180, "!nv٥ice nurnber 47l1", mode=3)
     assert lines(read(pdf)) == LINES
+
+
+def test_the_second_reading_replaces_a_scanners_text_behind_the_scan(pdf):
+    rows = [(PROSE[:33], f"{number}10,00") for number in range(1, 8)]
+    with drawing(pdf) as canvas:
+        draw_rows(canvas, [(caption, value.replace("0", "O")) for caption, value in rows])
+        draw_picture(canvas, invoice_picture(rows))
+    assert [line.split()[-1] for line in lines(read_again(pdf, read(pdf)))] == [
+        value for _, value in rows
+    ]
+
+
+def test_a_tables_rules_part_words_and_are_not_read(tmp_path):
+    path = saved(invoice_picture([("Work|12|200.00|", "2400.00")]), tmp_path / "scan.png")
+    assert lines(read(path)) == ["Work 12 200.00 2400.00"]
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 50_000), (50_000, 3), (300, 300)])
+def test_a_picture_of_noise_has_no_words(tmp_path, size):
+    noise = np.random.default_rng(0).integers(0, 256, size, np.uint8)
+    assert lines(read(saved(Image.fromarray(noise), tmp_path / "noise.png"))) == []
 
 
 def test_a_scan_with_a_typed_stamp_is_read(pdf, picture):

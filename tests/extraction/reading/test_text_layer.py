@@ -7,9 +7,17 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 
 from extraction.reading import attachments, needs_ocr, read, read_again
 from tests.extraction.reading.files import (
-    LINES, SIZE, assert_boxes_cover_ink, draw_rows, drawing, invoice_pdf, lines, raw_pdf, shown,
+    LINES,
+    SIZE,
+    assert_boxes_cover_ink,
+    draw_rows,
+    drawing,
+    invoice_pdf,
+    lines,
+    raw_pdf,
+    shown,
     use_full_font,
-)  # fmt: skip
+)
 
 
 def test_words_come_in_lines_with_their_size_and_place(pdf):
@@ -149,7 +157,8 @@ def test_filled_form_fields_are_read(pdf):
     assert lines(read(pdf)) == ["Total 119.00"]
 
 
-def test_a_form_field_without_an_appearance_is_read(pdf):
+@pytest.mark.parametrize("size_is_inherited", [False, True])
+def test_a_form_field_without_an_appearance_is_read(pdf, size_is_inherited):
     field = "<</Type/Annot/Subtype/Widget/FT/Tx/T(a)/V(119.00)/F 4/Rect[100 100 200 118]>>"
     form = (
         "/AcroForm<</Fields[5 0 R]/NeedAppearances true/DA(/H 12 Tf 0 g)"
@@ -157,7 +166,12 @@ def test_a_form_field_without_an_appearance_is_read(pdf):
     )
     content = "BT /F 12 Tf 30 105 Td (Total) Tj ET"
     raw_pdf(pdf, content, page="/Annots[5 0 R]", root=form, streams=[field])
-    assert lines(read(pdf)) == ["Total 119.00"]
+    if size_is_inherited:
+        size = b"/MediaBox[0 0 320 220]"
+        pdf.write_bytes(pdf.read_bytes().replace(size, b"").replace(b"/Kids", size + b"/Kids"))
+    document = read(pdf)
+    assert lines(document) == ["Total 119.00"]
+    assert (document.pages[0].width, document.pages[0].height) == SIZE
 
 
 def test_a_copy_protected_pdf_is_read_and_left_as_it_was(pdf):
