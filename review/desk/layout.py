@@ -1,31 +1,35 @@
 """Where the form puts each field of the registry."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from extraction.fields import FIELDS, LISTS, Field
 from review.models import LEDGER_FIELDS
 
-# These stand beside the totals, so that the totals read downwards like a sum.
-BESIDE_TOTALS = ("currency", "tax_percent", "prepaid", "previous_balance", "rounding")
+# All else about money stands beside these, so that they read downwards like a sum.
+SUM = ("net_total", "tax_total", "total")
 
 
 def layout() -> dict[str, Any]:
+    fields = sorted(FIELDS.values(), key=_rank)
     return {
-        "fields": [
-            {**asdict(field), "group": "beside-totals"}
-            if field.name in BESIDE_TOTALS
-            else asdict(field)
-            for field in FIELDS.values()
-        ],
+        "fields": [{**asdict(field), "group": _group(field)} for field in fields],
         "ledger": [
             {"name": name, "caption": caption, "kind": "identifier", "group": "ledger"}
             for name, caption in LEDGER_FIELDS.items()
         ],
-        "lists": {name: _columns(columns.values()) for name, columns in LISTS.items()},
+        "lists": {name: list(map(asdict, columns.values())) for name, columns in LISTS.items()},
     }
 
 
-def _columns(fields: Iterable[Field]) -> list[dict[str, Any]]:
-    return [asdict(field) for field in fields]
+def _group(field: Field) -> str:
+    if field.name in SUM:
+        return "sum"
+    return "totals" if field.kind == "currency" else field.group
+
+
+def _rank(field: Field) -> int:
+    """The IBAN leads its group, and a party's ids follow its address."""
+    if field.name.endswith(("_tax_id", "_register_id")):
+        return 1
+    return -1 if field.kind == "iban" else 0

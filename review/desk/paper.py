@@ -1,7 +1,8 @@
 """What the viewer shows: the file as a PDF, and the words on its pages."""
 
 from collections.abc import Iterator
-from typing import cast
+from io import BytesIO
+from typing import IO, cast
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
@@ -35,19 +36,20 @@ def _file_hash(request: HttpRequest, pk: int) -> str:
 def pdf(request: HttpRequest, pk: int) -> HttpResponseBase:
     """Has no content where the file cannot be shown."""
     document = get_object_or_404(Document, pk=pk)
-    # Only pdf.js may open it: the browser's own viewer would run a PDF's scripts.
-    headers = {"Content-Disposition": "attachment"}
-    if document.media_type == PDF:
-        response = FileResponse(document.file.open("rb"), content_type=PDF)
-        response.headers.update(headers)
-        return response
-    from extraction.reading.pictures import as_pdf
-
     try:
+        if document.media_type == PDF:
+            return _attachment(document.file.open("rb"))
+        from extraction.reading.pictures import as_pdf
+
         with local_path(document) as path:
-            return HttpResponse(as_pdf(path), content_type=PDF, headers=headers)
-    except UnreadableError:
+            return _attachment(BytesIO(as_pdf(path)))
+    except (UnreadableError, FileNotFoundError):
         return HttpResponse(status=204)
+
+
+def _attachment(file: IO[bytes]) -> FileResponse:
+    """Only pdf.js may open it: the browser's own viewer would run a PDF's scripts."""
+    return FileResponse(file, as_attachment=True, filename="invoice.pdf")
 
 
 @require_safe

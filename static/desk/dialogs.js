@@ -1,5 +1,5 @@
 import { byId, element } from "./dom.js";
-import { reasonOf, toneOf } from "./notices.js";
+import { byKind, reasonOf, toneOf } from "./notices.js";
 
 const TIMES = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
@@ -18,9 +18,8 @@ export function ask(name) {
 
 /** Each kind of flag needs its own tick. Resolves to their codes, or to null. */
 export async function confirmFlags(flags) {
-  const kinds = Map.groupBy(flags, (flag) => flag.code);
-  const boxes = Array.from(kinds, ([name, same]) => {
-    const tick = element("input", { type: "checkbox", name, required: true });
+  const boxes = byKind(flags).map((same) => {
+    const tick = element("input", { type: "checkbox", name: same[0].code, required: true });
     const label = element("label", {}, tick, element("strong", {}, same[0].title), " I have checked this");
     const reasons = same.map((flag) => element("p", {}, ...reasonOf(flag)));
     return element("div", { className: `notice ${toneOf(same[0])}` }, label, ...reasons);

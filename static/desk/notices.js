@@ -47,10 +47,18 @@ export function reasonOf({ message, url }) {
 
 export const toneOf = (flag) => (FRAUD.has(flag.code) ? "error" : flag.needs_confirmation ? "warning" : "info");
 
+/** Flags in groups of one code, the gravest first. */
+export function byKind(flags) {
+  const gravity = ([flag]) => ["error", "warning", "info"].indexOf(toneOf(flag));
+  return [...Map.groupBy(flags, (flag) => flag.code).values()].sort((a, b) => gravity(a) - gravity(b));
+}
+
 export function showFlags(flags) {
   // Wrong sums are shown at the totals.
   const shown = flags.filter((flag) => flag.code !== "sums");
-  const notices = shown.map((flag) => notice(toneOf(flag), `${flag.title}.`, ...reasonOf(flag)));
+  const notices = byKind(shown).map((same) =>
+    notice(toneOf(same[0]), `${same[0].title}.`, ...same.flatMap((flag) => [...reasonOf(flag), " "])),
+  );
   const text = notices.map((each) => each.textContent).join("");
   if (byId("flags").textContent !== text) byId("flags").replaceChildren(...notices);
 }

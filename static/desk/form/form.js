@@ -171,8 +171,8 @@ export class Form extends EventTarget {
       if (cell.state === "invalid" && problem.code !== "required") {
         notes.get(part).set(`${cell.caption}: ${problem.message}`, "invalid");
       }
-      if (mismatch?.hint) notes.get(part).set(mismatch.message, "remark");
-      else if (mismatch) notes.get(byId("totals")).set(mismatch.message, "mismatch");
+      if (mismatch && !mismatch.hint) notes.get(byId("totals")).set(mismatch.message, "mismatch");
+      else if (mismatch && cell.list) notes.get(part).set(mismatch.message, "remark");
     }
     for (const [part, messages] of notes) {
       const list = part.querySelector(".notes");

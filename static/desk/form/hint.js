@@ -13,8 +13,9 @@ export function spelled(field, value) {
 export function showHint(form) {
   const cell = form.focused;
   const left = form.cells.filter((each) => each.needsLook && each !== cell).length;
-  const key = (name, text) => element("span", { className: "key" }, element("kbd", {}, keyLabel(name)), text);
-  const parts = [element("span", { className: "about" }, cell ? about(cell) : "")];
+  const key = (chord, does) => element("span", {}, element("kbd", {}, keyLabel(chord)), does);
+  const text = cell ? about(cell) : "";
+  const parts = [element("span", { className: "about", textContent: text, title: text })];
   if (form.fields[0].editable) {
     const others = cell?.takesText ? cell.alternatives.length : 0;
     if (others) parts.push(key(cell.list ? "Alt+ArrowDown" : "ArrowDown", counted(others, "other reading")));
@@ -26,11 +27,12 @@ export function showHint(form) {
 function about(cell) {
   const { field, value, proposed, problem, content } = cell;
   if (problem) return problem.message;
+  if (cell.mismatch?.hint) return cell.mismatch.message;
   if (cell.isCorrected) {
     const reads = value && value !== content.text ? `Reads as ${spelled(field, value)}. ` : "";
     return reads + (proposed ? `Was ${spelled(field, proposed.value)}.` : "");
   }
-  if (cell.flag) return `Flagged: ${cell.flag.title}.`;
+  if (cell.flag) return cell.flag.message;
   if (!proposed) return cell.editable && cell.takesText ? "Type, or click or drag on the page." : "";
   if (proposed.suggested) return "From this supplier's last invoice.";
   if (proposed.derived) return "Not printed: derived from other values.";

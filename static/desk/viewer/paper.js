@@ -6,35 +6,38 @@ const vendored = (path) => new URL(`../../vendor/pdfjs/${path}`, import.meta.url
 
 pdfjs.GlobalWorkerOptions.workerSrc = vendored("legacy/build/pdf.worker.min.mjs");
 
+const verbosity = pdfjs.VerbosityLevel.ERRORS;
+
 // Only pdf.js's drawing layer is loaded. Its scripting sandbox is not, so a PDF's scripts never run.
 const OPTIONS = {
   // Starting a worker takes longer than drawing an invoice, so all files share one.
-  worker: new pdfjs.PDFWorker(),
+  worker: new pdfjs.PDFWorker({ verbosity }),
   cMapUrl: vendored("cmaps/"),
   iccUrl: vendored("iccs/"),
   standardFontDataUrl: vendored("standard_fonts/"),
   wasmUrl: vendored("wasm/"),
-  verbosity: pdfjs.VerbosityLevel.ERRORS,
+  verbosity,
 };
 
 /** One document's file as a column of pages. It can be opened before it is put on the screen. */
 export class Paper {
   pages = [];
+  failed = false;
   element = element("div", { className: "paper" });
   #task;
   #closed = false;
 
   constructor(url, view) {
     this.url = url;
-    /** Resolves to whether the file can be shown. */
-    this.opened = this.#open(view).then(
-      () => true,
-      () => false,
-    );
+    /** Resolves once the first page is drawn, or the file has `failed` to open. */
+    this.opened = this.#open(view).catch(() => {
+      this.failed = true;
+    });
   }
 
   async #open(view) {
     const response = await fetch(this.url, { redirect: "error" });
+    if (response.status !== 200) throw new Error("There is no file to show.");
     const data = await response.arrayBuffer();
     if (this.#closed) throw new Error("Closed before it was opened.");
     this.#task = pdfjs.getDocument({ ...OPTIONS, data });

@@ -36,7 +36,6 @@ export class Viewer {
     return { width, zoom: this.#zoom, rotation: this.#rotation };
   }
 
-  /** Resolves once the first page is drawn, or has failed to be. */
   get shown() {
     return Promise.resolve(this.#paper?.opened);
   }
@@ -58,9 +57,9 @@ export class Viewer {
     this.#upcoming = undefined;
     this.scroller.replaceChildren(paper.element);
     this.scroller.scrollTo(0, 0);
-    const opened = await paper.opened;
+    await paper.opened;
     if (paper !== this.#paper) return;
-    byId("unshowable").hidden = opened;
+    byId("unshowable").hidden = !paper.failed;
     byId("page-count").textContent = this.pages.length;
     this.#layOut();
     this.mark(this.#marks);
@@ -69,7 +68,7 @@ export class Viewer {
   }
 
   prefetch(url) {
-    if (this.#upcoming?.url === url) return;
+    if (this.#upcoming?.url === url && !this.#upcoming.failed) return;
     this.#upcoming?.close();
     this.#upcoming = new Paper(url, { ...this.#view, rotation: 0 });
   }
