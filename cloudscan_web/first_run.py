@@ -34,7 +34,9 @@ def create_first_admin(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "registration/link_expired.html", status=404)
 
     admin = User(is_staff=True, is_superuser=True)
-    form = UserCreationForm(request.POST or None, instance=admin, label_suffix="")
+    form: UserCreationForm[User] = UserCreationForm(
+        request.POST or None, instance=admin, label_suffix=""
+    )
     if not form.is_valid():
         return render(request, "registration/first_admin.html", {"form": form})
     login(request, form.save(), backend="django.contrib.auth.backends.ModelBackend")

@@ -46,7 +46,7 @@ def main() -> None:
     locales = {language: Locale.parse(language) for language in LANGUAGES}
     currency_of = {
         country: currencies[-1]
-        for country in locales["en"].territories
+        for country in map(str, locales["en"].territories)
         if country.isalpha() and (currencies := get_territory_currencies(country, CURRENCIES_AS_OF))
     }
     # Regions that have a currency but are no countries of ISO 3166.

@@ -57,10 +57,3 @@ def test_a_port_in_use_is_named(tmp_path):
 
     assert result.returncode == 1
     assert f"Port {port} is in use" in result.stderr
-
-
-def test_a_missing_tesseract_is_named(tmp_path):
-    result = run_cloudscan("serve", "--port=0", CLOUDSCAN_DATA_DIR=tmp_path, PATH=tmp_path)
-
-    assert result.returncode == 1
-    assert "apt-get install tesseract-ocr" in result.stderr

@@ -1,7 +1,6 @@
 import errno
 import ipaddress
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -31,7 +30,6 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        require_tesseract()
         with listen(host, port) as listener:
             call_command("migrate", interactive=False, verbosity=0)
             health.forget_local_workers()
@@ -49,14 +47,6 @@ class Command(BaseCommand):
             self.stdout.write(f"\n    {url}{first_run.link_path()}\n\n")
         self.stdout.write("Ctrl-C stops it.")
         self.stdout.flush()
-
-
-def require_tesseract() -> None:
-    if shutil.which("tesseract") is None:
-        raise CommandError(
-            "Tesseract, which reads scans, is not installed. On Debian or Ubuntu, run: "
-            "sudo apt-get install tesseract-ocr tesseract-ocr-osd tesseract-ocr-script-latn"
-        )
 
 
 def listen(host: str, port: int) -> socket.socket:
