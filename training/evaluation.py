@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from itertools import product
@@ -12,12 +12,13 @@ import numpy as np
 
 from extraction.classifiers import Classifier
 from extraction.features import Features
+from extraction.features.geometry import Floats
 from extraction.fields import CLOUDSCAN_FIELDS, FIELDS, LISTS, Field
 from extraction.invoice import Invoice, Values
 from extraction.parsers.text import plain_dashes
 from extraction.postprocess import postprocess
 from training.answers import ABSENT, AnswerKey, Answers, Row
-from training.examples import OUTSIDE, UNKNOWN, Sample
+from training.examples import OUTSIDE, UNKNOWN, Labels, Sample
 
 # The fields that Szegedi et al. report on.
 SZEGEDI_FIELDS = (
@@ -69,7 +70,7 @@ class Count:
 @dataclass(frozen=True)
 class Scores:
     # For each of `HEADER_FIELDS`, "document_type" and "lines".
-    counts: Mapping[str, Count]
+    counts: dict[str, Count]
     documents: int
     # Documents whose type and eight CloudScan fields are all right.
     perfect: int
@@ -93,11 +94,12 @@ class Scores:
             "perfect": self.perfect / max(self.documents, 1),
             "confident": self.confident / max(self.documents, 1),
         }
+        micro = {"micro_cloudscan8": self.micro(CLOUDSCAN_FIELDS), "micro_header": self.micro()}
         return {
             "documents": self.documents,
             **{name: round(each, 4) for name, each in figures.items()},
             "confident_wrong": self.confident_wrong,
-            "fields": {name: count.to_json() for name, count in self.counts.items()},
+            "fields": {name: count.to_json() for name, count in (self.counts | micro).items()},
         }
 
 
@@ -204,9 +206,12 @@ def _unsigned_values(row: Values) -> Values:
 
 def log_loss(classifier: Classifier, samples: Iterable[Sample]) -> float:
     """Cross-entropy per document over the known labels, which compares any two classifiers."""
-    losses = []
-    for sample in samples:
-        inside = classifier.classify(sample.features).inside
-        right = np.where(sample.labels > OUTSIDE, inside, 1 - inside)[sample.labels != UNKNOWN]
-        losses.append(float(-np.log(np.maximum(right, _LEAST_PROBABILITY)).sum()))
+    losses = [
+        cross_entropy(classifier.classify(each.features).inside, each.labels) for each in samples
+    ]
     return fmean(losses or [0])
+
+
+def cross_entropy(probabilities: Floats, labels: Labels) -> float:
+    right = np.where(labels > OUTSIDE, probabilities, 1 - probabilities)[labels != UNKNOWN]
+    return float(-np.log(np.maximum(right, _LEAST_PROBABILITY)).sum())

@@ -20,6 +20,12 @@ class Entry(NamedTuple):
 
 CLASSIFIERS = {
     "transformer": Entry("Layout transformer", "transformer:LayoutTransformer"),
+    "logistic": Entry("Logistic regression (CloudScan)", "logistic:Logistic"),
+    "lstm": Entry("LSTM (CloudScan)", "lstm:WordTagger"),
+    "feedforward": Entry("Feedforward network (CloudScan)", "lstm:WordTagger"),
+    "decision-tree": Entry("Decision tree (Szegedi et al.)", "forest:Forest"),
+    "random-forest": Entry("Random forest (Szegedi et al.)", "forest:Forest"),
+    "xgboost": Entry("XGBoost (Szegedi et al.)", "boosted:BoostedTrees"),
 }
 
 

@@ -11,7 +11,21 @@ from training.examples import UNKNOWN, Sample, examples_of
 from training.labelling import label
 from training.systems import CannotFitError, fit
 
-SMALL = {"transformer": {"epochs": 40}}
+TINY_TAGGER = {
+    "embedding": 16,
+    "dense": 32,
+    "recurrent": 16,
+    "epochs": 15,
+    "rate": 0.01,
+    "dropout": 0.1,
+}
+SMALL = {
+    "transformer": {"epochs": 40},
+    "lstm": TINY_TAGGER,
+    "feedforward": TINY_TAGGER,
+    "random-forest": {"trees": 10},
+    "xgboost": {"trees": 10},
+}
 CAPTIONS = {"number": "Invoice number", "order_id": "Purchase order", "total": "Total"}
 
 

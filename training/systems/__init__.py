@@ -6,12 +6,14 @@ Each family has a module here, with a `Settings` record and a `fit` function.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from importlib import import_module
+from itertools import compress
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from extraction.classifiers.registry import CLASSIFIERS, Model
+from extraction.tags import TAGS
 from training.examples import OUTSIDE, UNKNOWN, Sample
 
 # Hears the share of the work that is done, and the training loss where there is one.
@@ -73,6 +75,13 @@ def settings_of(name: str, changes: Mapping[str, float]) -> Any:
     return replace(defaults, **typed)
 
 
+def taught_tags(samples: Sequence[Sample]) -> list[str]:
+    """The tags of which there is an example."""
+    return list(
+        compress(TAGS, np.any([(each.labels > OUTSIDE).any(axis=0) for each in samples], 0))
+    )
+
+
 def _module(name: str) -> ModuleType:
     module, _ = CLASSIFIERS[name].location.split(":")
     try:
@@ -89,7 +98,7 @@ def _without_untaught_tags(
     training: Sequence[Sample], validation: Sequence[Sample]
 ) -> tuple[list[Sample], list[Sample]]:
     """A new model must say no to a tag of which it has no example, or it would answer at random."""
-    untaught = ~np.any([(each.labels > OUTSIDE).any(axis=0) for each in training], axis=0)
+    untaught = ~np.isin(TAGS, taught_tags(training))
 
     def settled(sample: Sample) -> Sample:
         is_open = untaught & (sample.labels == UNKNOWN)
