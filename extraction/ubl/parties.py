@@ -23,13 +23,11 @@ _COMPANY_NUMBER_SCHEMES = {
     "0192": r"NO([0-9]{9})MVA",
     "0007": r"SE([0-9]{10})01",
 }
-# The Danish CVR and the Dutch KvK, which Peppol wants named.
-_REGISTER_SCHEMES = {"DK": "0184", "NL": "0106"}
 
 
 class Identifier(NamedTuple):
     value: str
-    scheme: str | None = None
+    scheme: str
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ class Party:
     # A tax id is a VAT id where it begins with a country's code, and otherwise a tax number.
     vat_id: str | None
     tax_number: str | None
-    register_id: Identifier | None
+    register_id: str | None
 
     @classmethod
     def of(cls, invoice: Invoice, role: str) -> Self:
@@ -61,7 +59,7 @@ class Party:
             country=country,
             vat_id=tax_id.upper() if vat_country else None,
             tax_number=None if vat_country else tax_id or None,
-            register_id=_register_id(invoice.text(f"{role}_register_id"), country),
+            register_id=invoice.text(f"{role}_register_id"),
         )
 
     @property
@@ -84,11 +82,11 @@ class Party:
         vat_scheme = _VAT_SCHEMES.get(self.vat_country or "")
         return Identifier(number, vat_scheme) if vat_scheme else None
 
-
-def _register_id(text: str | None, country: str | None) -> Identifier | None:
-    if text is None:
-        return None
-    digits = text.replace(" ", "")
-    if country in _REGISTER_SCHEMES and re.fullmatch("[0-9]{8}", digits):
-        return Identifier(digits, _REGISTER_SCHEMES[country])
-    return Identifier(text)
+    @property
+    def peppol_register_id(self) -> Identifier | None:
+        """A Danish CVR or Dutch KvK number, in the form that Peppol wants."""
+        digits = compact(self.register_id or "").removeprefix(self.country or "")
+        if not re.fullmatch("[0-9]{8}", digits):
+            return None
+        forms = {"DK": Identifier(f"DK{digits}", "0184"), "NL": Identifier(digits, "0106")}
+        return forms.get(self.country or "")

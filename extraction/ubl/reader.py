@@ -85,7 +85,7 @@ def _parse(data: bytes) -> tuple[etree._Element, Syntax]:
         raise UnreadableError(
             "damaged", f"The XML is damaged: {error.msg}. Ask the sender for a new copy."
         ) from error
-    declarations: Any = root.getroottree().docinfo.internalDTD  # type: ignore[attr-defined]
+    declarations: Any = root.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():
         raise UnreadableError(
             "unsupported", "The XML declares entities, which an e-invoice must not do."

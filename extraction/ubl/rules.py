@@ -190,7 +190,7 @@ def _national_rules(bill: Bill) -> Iterator[str]:
         return
     if countries & {"IT", "NL"} and not seller.has_full_address:
         yield "The seller's street, postcode and city are needed."
-    if seller.country == "DK" and not _is_registered(seller):
+    if seller.country == "DK" and not seller.peppol_register_id:
         yield "The seller's CVR number is needed as its register id."
     if seller.country == "NL":
         yield from _dutch_rules(bill, [seller, bill.buyer] if is_domestic else [seller])
@@ -204,17 +204,13 @@ def _dutch_rules(bill: Bill, dutch_parties: list[Party]) -> Iterator[str]:
     if bill.buyer in dutch_parties and not bill.buyer.has_full_address:
         yield "The buyer's street, postcode and city are needed."
     for party in dutch_parties:
-        if party.register_id and not _is_registered(party):
+        if party.register_id and not party.peppol_register_id:
             yield f"The {party.role}'s register id must be its KvK number of eight digits."
     if bill.invoice.is_credit_note and not bill.invoice.text("original_invoice"):
         yield "The number of the invoice that this credit note corrects is missing."
     means = bill.payment_means
     if means == codes.OTHER_MEANS or (means is None and bill.totals.payable > 0):
         yield "A Dutch seller's invoice must be payable by transfer to an account."
-
-
-def _is_registered(party: Party) -> bool:
-    return bool(party.register_id and party.register_id.scheme)
 
 
 def _numbered(faulty: list[bool]) -> str | None:

@@ -131,14 +131,14 @@ def _party(party: Party, identification: str | None, for_peppol: bool) -> list[_
         _aggregate(
             "PartyLegalEntity",
             _basic("RegistrationName", party.name),
-            _identifier("CompanyID", party.register_id),
+            _identifier("CompanyID", party.peppol_register_id if for_peppol else None)
+            or _basic("CompanyID", party.register_id),
         ),
     )
 
 
 def _identifier(name: str, identifier: Identifier | None) -> list[_Node]:
-    value, scheme = identifier or (None, None)
-    return _basic(name, value, **({"schemeID": scheme} if scheme else {}))
+    return _basic(name, identifier.value, schemeID=identifier.scheme) if identifier else []
 
 
 def _scheme(name: str) -> list[_Node]:

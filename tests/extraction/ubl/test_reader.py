@@ -89,7 +89,8 @@ def test_cii_is_read_exactly():
 def test_zugferd_1_reads_like_its_successor():
     older = CII
     for new, old in [
-        ("un:unece:uncefact:data:standard:CrossIndustryInvoice:100", "ferd:CrossIndustryDocument:invoice:1p0"),
+        ("un:unece:uncefact:data:standard:Cross", "ferd:Cross"),
+        ("Invoice:100", "Document:invoice:1p0"),
         ("r:CrossIndustryInvoice", "r:CrossIndustryDocument"),
         ("r:Exchanged", "r:HeaderExchanged"),
         ("r:SupplyChain", "r:SpecifiedSupplyChain"),

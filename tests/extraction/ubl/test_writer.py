@@ -237,6 +237,25 @@ def test_what_peppol_lacks_is_named(changes, gap):
 
 
 @pytest.mark.parametrize(
+    "tax_id",
+    [
+        "BE0403019261",
+        "DK13585628",
+        "IT00743110157",
+        "NL004495445B01",
+        "NO995525828MVA",
+        "FI20774740",
+    ],
+)
+def test_sellers_with_national_rules_or_address_schemes_reach_peppol(tax_id):
+    address = {"seller_street": "Main 1", "seller_postcode": "1000", "seller_city": "Town"}
+    xml = written(seller_tax_id=tax_id, seller_register_id="13585628", **address)
+
+    [endpoint] = texts(xml, "AccountingSupplierParty/Party/EndpointID")
+    assert endpoint in tax_id
+
+
+@pytest.mark.parametrize(
     ("unit", "code"),
     [("Stk.", "H87"), ("m²", "MTK"), ("HUR", "HUR"), (None, "C62"), ("Laib", "ZZ")],
 )
