@@ -90,7 +90,9 @@ def _read(parts: dict[str, str], conventions: Conventions) -> tuple[str, ...]:
 def _read_numbers(a: str, b: str, c: str, mark: str, conventions: Conventions) -> tuple[str, ...]:
     """Read three numbers of which the first is no year of four digits."""
     day_first, month_first = (c, b, a), (c, a, b)
-    if conventions.country in _YEAR_FIRST_COUNTRIES and len(a) == len(b) == len(c) == 2:
+    # Sweden puts the year first only with hyphens, or with no mark at all.
+    year_first = conventions.country in _YEAR_FIRST_COUNTRIES and (conventions.country, mark) != ("SE", ".")
+    if year_first and len(a) == len(b) == len(c) == 2:
         return _existing((a, b, c), day_first)
     order = conventions.day_first
     if order is None and mark == ".":

@@ -171,7 +171,7 @@ def _mend_tax_id(text: str, country: str | None) -> str:
 
 @cache
 def iban_layout(country: str) -> str:
-    """One letter a character of the country's IBANs: a for a letter, n for a digit, c for either."""
+    """The characters of the country's IBANs: a for a letter, n for a digit, c for either."""
     bban = numdb.get("iban").info(country)[0][1].get("bban") if country else None
     if not bban:
         return ""

@@ -10,8 +10,8 @@ from tests.support.seeded import seeded
 
 ONE_OF_EACH_KIND = {each.kind: each for each in (*FIELDS.values(), *LISTS["lines"].values())}
 PIECES = (
-    "0|1|7|12|31|000|544|2026|.|,|'|-|/|:|(|)| |\u00a0|\n|%|€|$|kr|CR|O|l|S|DE|RF|may|ß|İ|²|٣|½|\x00"
-    "|DE89370400440532013000|136695976"
+    "0|1|7|12|31|000|544|2026|.|,|'|-|/|:|(|)| |\u00a0|\n|%|€|$|kr|CR|O|l|S|DE|RF|may|ß|İ|²|٣|½"
+    "|\x00|DE89370400440532013000|136695976"
 )
 TEXTS = st.lists(st.sampled_from(PIECES.split("|")), max_size=8).map("".join) | st.text()
 CONVENTIONS = st.builds(
