@@ -9,7 +9,9 @@ from extraction.document import Document
 from extraction.features import describe
 from extraction.invoice import Invoice
 from extraction.postprocess import postprocess
-from extraction.reading import read
+from extraction.reading import attachments, read, read_again
+from extraction.second_reading import better_of, is_worth_reading_again
+from extraction.ubl import from_xml, merge
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,18 @@ def extract(
 ) -> Extraction:
     """Read a file. `on_page` hears each page's number. Raises `UnreadableError`."""
     document = read(path, password=password, on_page=on_page)
-    return Extraction(interpret(document, classifier or shipped_classifier()), document)
+    classifier = classifier or shipped_classifier()
+    invoice = interpret(document, classifier)
+
+    files = attachments(path, password) if embedded_xml else []
+    if embedded := next(filter(None, map(from_xml, files)), None):
+        return Extraction(merge(embedded, invoice), document)
+
+    if is_worth_reading_again(invoice) and (
+        closer := read_again(path, document, password=password, on_page=on_page)
+    ):
+        return Extraction(better_of(invoice, interpret(closer, classifier)), closer)
+    return Extraction(invoice, document)
 
 
 def interpret(document: Document, classifier: Classifier) -> Invoice:

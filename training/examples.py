@@ -1,6 +1,7 @@
 """What a network learns from: windows of features, each token with its tags."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -41,6 +42,16 @@ def generated_examples(first_seed: int) -> Iterator[list[Example]]:
     for seed in count(first_seed):
         sample = generated_sample(generate(seed))
         yield examples_of(sample.features, sample.labels)
+
+
+def echoed(invoices: Iterable[list[Example]], delay: int = 2000) -> Iterator[list[Example]]:
+    """Each invoice twice, far apart: a second look teaches nearly as much, and is not generated."""
+    recent: deque[list[Example]] = deque()
+    for invoice in invoices:
+        yield invoice
+        recent.append(invoice)
+        if len(recent) > delay:
+            yield recent.popleft()
 
 
 def generated_sample(generated: Generated) -> Sample:

@@ -13,7 +13,7 @@ from extraction.parsers.text import has_digit
 
 LONGEST = 4
 
-_THOUSANDS = re.compile(r"\D{0,4}\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D{0,4}").fullmatch
+_THOUSANDS = re.compile(r"\D{0,4}\d{1,3}(?:,? \d{3})+(?:[.,]\d+)?\D{0,4}").fullmatch
 _HAS_CENTS = re.compile(r"\d[.,]\d\d(?!\d)|,-|[$€£]").search
 
 

@@ -91,7 +91,10 @@ def _read_numbers(a: str, b: str, c: str, mark: str, conventions: Conventions) -
     """Read three numbers of which the first is no year of four digits."""
     day_first, month_first = (c, b, a), (c, a, b)
     # Sweden puts the year first only with hyphens, or with no mark at all.
-    year_first = conventions.country in _YEAR_FIRST_COUNTRIES and (conventions.country, mark) != ("SE", ".")
+    year_first = conventions.country in _YEAR_FIRST_COUNTRIES and (conventions.country, mark) != (
+        "SE",
+        ".",
+    )
     if year_first and len(a) == len(b) == len(c) == 2:
         return _existing((a, b, c), day_first)
     order = conventions.day_first

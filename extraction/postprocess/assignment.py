@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -30,6 +31,9 @@ _LEAST = {"number": 0.04, "issue_date": 0.02, "seller_name": 0.05, "buyer_name":
 _LEAST_OTHERWISE = 0.4
 _MOST_CANDIDATES = 6
 _IMPOSSIBLE = 1e6
+_MISREAD = 0.85
+# What only a payment code says is offered as a runner-up.
+_ONLY_CODED = 0.03
 
 
 def ranked_candidates(evidence: Evidence) -> dict[str, list[Candidate]]:
@@ -81,13 +85,18 @@ def _weighed(evidence: Evidence, name: str) -> list[Candidate]:
         candidates = _fuller_names_first(candidates)
     for code in evidence.features.document.codes:
         if value := code.values.get(name):
-            printed = [each for each in candidates if compact(each.value) == compact(value)]
-            # A printed value that the code contradicts stays the first choice.
-            rival = max((each.probability for each in candidates), default=0)
-            offered = replace(printed[0], probability=1.0) if printed else Candidate(value, 0.6)
-            if printed or rival < 0.6 or evidence.features.document.ocr:
-                candidates = [offered, *(each for each in candidates if each not in printed)]
+            candidates = _with_coded(candidates, value)
     return likeliest_first(candidates)
+
+
+def _with_coded(candidates: list[Candidate], value: str) -> list[Candidate]:
+    """A payment code confirms a printed value, or mends OCR's reading of it. It overrides none."""
+    for each in candidates:
+        likeness = SequenceMatcher(None, compact(each.value), compact(value)).ratio()
+        if likeness == 1 or (likeness > _MISREAD and each.tokens and each.first.word.ocr):
+            confirmed = replace(each, value=each.value if likeness == 1 else value, probability=1.0)
+            return [confirmed, *(other for other in candidates if other is not each)]
+    return [*candidates, Candidate(value, _ONLY_CODED)]
 
 
 def _with_odds(candidate: Candidate, factor: float) -> Candidate:

@@ -15,7 +15,7 @@ from extraction.features.tokens import Token, text_of
 from extraction.fields import Kind
 from extraction.invoice import Value
 from extraction.parsers import parse
-from extraction.parsers.identifiers import compact
+from extraction.parsers.identifiers import compact, parse_identifier
 from extraction.parsers.text import DASHES, fold, has_digit
 from extraction.tags import TAG_INDEX, TAGGED_FIELDS
 
@@ -29,6 +29,9 @@ _MAY_WRAP = ("text", "iban", "identifier", "date")
 _WIDEST_SPACE, _DEEPEST_WRAP = 3.0, 2.4
 # The minus of "-€ 12,00" is not in the amount's token.
 _SIGNED_CURRENCY = re.compile(rf"[{DASHES}][^\d\s]{{1,3}}").fullmatch
+_MONEY_OR_RATE = re.compile(r"[$€£%]|^\d{1,3}([.,]\d{3})+[.,]\d\d$|^\d+,\d\d$").search
+_FEWEST_CHARACTERS: dict[Kind, int] = {"tax_id": 6, "iban": 12}
+_ODD_SHAPE = 0.6
 _SEPARATORS = " ,;:|·•*" + DASHES
 
 
@@ -117,9 +120,13 @@ class Evidence:
                 text = "-" + text
             elif field.kind == "text":
                 text = text.strip(_SEPARATORS)
-            elif field.kind == "identifier" and not has_digit(text):
-                probability /= 3
-            if readings := parse(field, text, self.features.conventions):
+            elif field.kind == "identifier" and (not has_digit(text) or _MONEY_OR_RATE(text)):
+                probability /= 4
+            readings = parse(field, text, self.features.conventions)
+            if not readings and field.kind in _FEWEST_CHARACTERS and _has_digits(text, field.kind):
+                # A misprinted or foreign number is still what the invoice says; checks flag it.
+                readings, probability = parse_identifier(text), probability * _ODD_SHAPE
+            if readings:
                 yield Candidate(readings[0], probability, tokens, readings[1:])
 
     def _follows_minus(self, at: int) -> bool:
@@ -165,6 +172,13 @@ class Evidence:
             if other.line > token.line and index in tagged and other.left < token.right:
                 return index if tagged[index][1] < 0.5 else None
         return None
+
+
+def _has_digits(text: str, kind: Kind) -> bool:
+    characters = compact(text)
+    if kind == "iban" and not characters[:2].isalpha():
+        return False
+    return len(characters) >= _FEWEST_CHARACTERS[kind] and sum(map(str.isdigit, characters)) >= 4
 
 
 def likeliest_first(candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from extraction.features.tokens import text_of
 from extraction.fields import PAYMENT_METHODS
 from extraction.parsers.currencies import parse_currency
 from extraction.parsers.locale_data import COUNTRY_CURRENCIES
@@ -11,6 +12,8 @@ from extraction.postprocess.candidates import Candidate, Evidence, likeliest_fir
 # A currency beside the total outweighs those elsewhere, which may be a conversion or a fee.
 _BESIDE_TOTAL = 12.0
 _MOST_VOTES = 4.0
+# Which dollar or crown is meant, where neither a code nor the country says.
+_GUESSED = 0.8
 
 
 def document_type(evidence: Evidence) -> Candidate:
@@ -71,10 +74,14 @@ def currencies(evidence: Evidence, total: Candidate | None) -> list[Candidate]:
         replace(shown[value], probability=min(vote, 1) * vote / whole)
         for value, vote in votes.items()
     )
-    if ranked and ranked[0].probability > 0.1:
-        return ranked
     at_home = COUNTRY_CURRENCIES.get(conventions.country or "", [])
-    return [Candidate(value, 0.7) for value in at_home[:1]] + ranked
+    if ranked and max(votes.values()) > 0.6:
+        best = ranked[0]
+        is_shared_sign = bool(best.tokens) and len(parse_currency(text_of(best.tokens))) > 1
+        if is_shared_sign and best.value not in (*at_home, *conventions.currencies):
+            ranked[0] = replace(best, probability=best.probability * _GUESSED)
+        return ranked
+    return [Candidate(value, _GUESSED) for value in at_home[:1]] + ranked
 
 
 def _strongest(evidence: Evidence, tag: str, value: str) -> Candidate:

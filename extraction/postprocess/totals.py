@@ -1,22 +1,22 @@
 """Choose the totals together: by the classifier's probabilities, and by how well they add up."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
-from extraction.postprocess.candidates import Candidate, Evidence, merged
+from extraction.postprocess.candidates import Candidate, Evidence, likeliest_first, merged
 from extraction.postprocess.taxes import Row
 
 ZERO = Decimal(0)
-_MOST_CANDIDATES = 5
+_MOST_CANDIDATES = 6
 _CENTS = Decimal("0.021")
 
 # What arithmetic takes off a choice's cost, which is otherwise -log of its probabilities.
-_ADDS_UP, _ROUNDS_UP, _RATE_FITS, _LINES_FIT, _DUE_FITS = 3.0, 2.0, 2.0, 0.7, 0.5
-_CONTRADICTS, _NO_TOTAL = 1.0, 2.5
+_ADDS_UP, _ROUNDS_UP, _RATE_FITS, _LINES_FIT, _DUE_FITS = 3.8, 2.5, 2.0, 1.5, 0.7
+_CONTRADICTS, _NO_TOTAL = 1.2, 2.5
 
 
 class Choice(NamedTuple):
@@ -31,6 +31,9 @@ class Choice(NamedTuple):
         net, tax, total = (each and each.number for each in self)
         if total is None:
             return net, tax, None if net is None else net + (tax or 0)
+        if tax and total:
+            # Credit notes often print the tax without the minus that the total has.
+            tax = tax.copy_sign(total)
         return total - (tax or 0) if net is None else net, tax, total
 
 
@@ -55,11 +58,21 @@ class _Search:
         self.evidence, self.taxes, self.lines = evidence, taxes, lines
         self.charges = sum((row["amount"].number for row in charges), ZERO)
         self.rates = self._offers("tax_percent", **{"taxes.rate": 0.6, "lines.tax_percent": 0.6})
-        self.nets = self._offers("net_total", subtotal=0.1, **{"taxes.base": 0.05})
+        self.bases = list(
+            {row["base"].number: row["base"] for row in taxes if "base" in row}.values()
+        )
+        self.nets = self._offers(
+            "net_total", _summed(self.bases, 0.6), subtotal=0.1, **{"taxes.base": 0.05}
+        )
         self.totals = self._offers("total", amount_due=0.3, net_total=0.02, subtotal=0.02)
-        self.tax_totals = self._offers("tax_total", self._summed_tax(), **{"taxes.amount": 0.3})
+        self.tax_totals = self._offers("tax_total", *self._summed_taxes(), **{"taxes.amount": 0.3})
+        self.printed_rates = [
+            Candidate(f"{each.value:g}", 0.5, tuple(evidence.tokens[each.start : each.end]))
+            for each in evidence.features.figures.numbers
+            if each.is_percent and not (self.rates and self.rates[0].probability > 0.5)
+        ]
         self.due = self._likely("amount_due")
-        self.rounding = self._likely("rounding")
+        self.rounding, self.subtotal = self._likely("rounding"), self._likely("subtotal")
 
     def _offers(self, tag: str, *more: Candidate | None, **others: float) -> list[Candidate]:
         """A field's candidates, and at a discount those of fields that are often the same."""
@@ -74,12 +87,20 @@ class _Search:
     def _likely(self, tag: str) -> Candidate | None:
         return next((each for each in self.evidence.values(tag) if each.probability > 0.5), None)
 
-    def _summed_tax(self) -> Candidate | None:
-        amounts = [row["amount"] for row in self.taxes if row["amount"].number]
-        if len(amounts) < 2:
-            return None
-        probability = 0.9 * min(each.probability for each in amounts)
-        return Candidate(str(sum(each.number for each in amounts)), probability)
+    def _summed_taxes(self) -> Iterator[Candidate | None]:
+        """All rows of tax together, or any two or three amounts that look like tax."""
+        yield _summed([row["amount"] for row in self.taxes if row["amount"].number], 0.9)
+        places = {
+            each.first: each
+            for tag in ("taxes.amount", "tax_total")
+            for each in self.evidence.distinct_places(tag, 0.05)
+            if each.number
+        }
+        likeliest = likeliest_first(places.values())[:4]
+        sums = (_summed(some, 0.1) for count in (2, 3) for some in combinations(likeliest, count))
+        # Only those that close the gap between a net total and a total are worth a look.
+        gaps = {abs(total.number - net.number) for net in self.nets for total in self.totals}
+        yield from {each.value: each for each in sums if each and abs(each.number) in gaps}.values()
 
     def costs(self) -> dict[Choice, float]:
         options = [
@@ -109,13 +130,23 @@ class _Search:
             harmony -= 2 * _CONTRADICTS
         if choice.net and choice.total:
             harmony += self.agreement(net, tax or ZERO, total)
+        elif choice.total and tax and self.subtotal_fits(net):
+            harmony += _ADDS_UP
         if tax and (self.fitting_rate(net, tax) or self.rows_fit(net, tax)):
             harmony += _RATE_FITS
         if self.lines and self.lines_fit(net, total):
             harmony += _LINES_FIT
+        if self._is_one_of_several_bases(net):
+            harmony -= _ADDS_UP
         if self.due and self.due.number == total:
             harmony += _DUE_FITS
         return harmony
+
+    def _is_one_of_several_bases(self, net: Decimal) -> bool:
+        """Each row of a tax summary adds up too, but is only a part of the invoice."""
+        bases = [each.number for each in self.bases if each.number * net > 0]
+        others = sum(bases, ZERO) - net
+        return net in bases and bool(others) and others != net and len(bases) > 1
 
     def agreement(self, net: Decimal, tax: Decimal, total: Decimal) -> float:
         off = abs(abs(net) + abs(tax) - abs(total))
@@ -126,13 +157,19 @@ class _Search:
             return _ROUNDS_UP if tax else 0
         return -_CONTRADICTS
 
+    def subtotal_fits(self, net: Decimal) -> bool:
+        return bool(self.subtotal and self.charges and self.subtotal.number + self.charges == net)
+
     def lines_fit(self, net: Decimal, total: Decimal) -> bool:
-        sums = () if self.lines is None else (self.lines, self.lines + self.charges)
-        return any(abs(abs(each) - abs(other)) <= _CENTS for each in sums for other in (net, total))
+        if self.lines is None:
+            return False
+        return any(
+            abs(abs(self.lines + self.charges) - abs(each)) <= _CENTS for each in (net, total)
+        )
 
     def fitting_rate(self, net: Decimal, tax: Decimal) -> Candidate | None:
         bases = (net, net - self.charges) if self.charges else (net,)
-        for rate in self.rates:
+        for rate in (*self.rates, *self.printed_rates):
             if any(_is_tax_on(base, rate.number, tax) for base in bases):
                 return rate
         return None
@@ -161,9 +198,16 @@ class _Search:
             taxed = max((each.probability for each in self.rates if each.number), default=0)
             if taxed < 0.8 or (zero and zero.probability > taxed):
                 return (zero if zero and zero.probability > 0.5 else None), 1 - taxed
-        if best > 0.3:
+        if best > 0.5:
             return self.rates[0], best * 0.8
         return None, 1 - best
+
+
+def _summed(amounts: Sequence[Candidate], weight: float) -> Candidate | None:
+    if len(amounts) < 2:
+        return None
+    probability = weight * min(each.probability for each in amounts)
+    return Candidate(str(sum(each.number for each in amounts)), probability)
 
 
 def _is_tax_on(base: Decimal, rate: Decimal, tax: Decimal) -> bool:
@@ -190,7 +234,7 @@ def choose_totals(
         for at, name in enumerate(names)
     }
     chosen = {
-        name: printed or Candidate(str(amount), 0.0)
+        name: replace(printed, value=str(amount)) if printed else Candidate(str(amount), 0.0)
         for name, printed, amount in zip(names, best, amounts, strict=True)
         if amount is not None
     }

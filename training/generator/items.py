@@ -62,8 +62,13 @@ def _columns(sheet: Sheet, dice: Dice) -> list[str]:
     if dice.chance(0.06) or any(line.discount for line in sums.lines):
         figures.append("line_discount")
     amounts = ["line_amount"]
-    if dice.chance(0.03 if not sums.taxes else 0.45 if european else 0.18):
-        if dice.chance(0.2 + sale.country.boxed * 0.6) and not sums.gross_priced:
+    if dice.chance(
+        0.03 if not sums.taxes else 0.45 if european or sale.country.code == "IN" else 0.18
+    ):
+        if (
+            dice.chance(0.6 if sale.country.code == "IN" else 0.2 + sale.country.boxed * 0.6)
+            and not sums.gross_priced
+        ):
             amounts = ["line_amount_net", "line_tax_rate", "line_tax", "line_amount_gross"]
             amounts = [
                 key for key in dice.jostled(amounts, 0.45) if "tax" not in key or dice.chance(0.8)
@@ -72,6 +77,9 @@ def _columns(sheet: Sheet, dice: Dice) -> list[str]:
                 figures.append("unit_price_gross")
             if dice.chance(0.15):
                 amounts.remove("line_amount_net")
+            if len(sums.taxes) == 2 and sums.taxes[0].name:
+                amounts[-1:-1] = ["line_tax_half"] * 2
+                amounts = [key for key in amounts if key != "line_tax"]
         elif dice.chance(0.2):
             amounts.append("line_tax_rate")
         else:
@@ -154,6 +162,8 @@ class _Cells:
                 return voice.percent(line.discount, sign=self.percent_sign)
             case "line_tax_rate":
                 return voice.percent(line.rate, "lines.tax_percent", sign=self.percent_sign)
+            case "line_tax_half":
+                return voice.money(rounded(line.tax / 2), sign=sign)
             case "line_tax":
                 return voice.money(line.tax, sign=sign)
             case "line_amount" | "line_amount_net":
@@ -172,6 +182,8 @@ class _Cells:
     def heading(self, key: str, dice: Dice) -> Text:
         if key == "other_column" and dice.chance(0.4):
             return self.voice.cased(plain(self.voice.babble(dice, 2)))
+        if key == "line_tax_half":
+            return plain(dice.choice(self.sheet.sale.sums.taxes).name)
         if key == "unit" and dice.chance(0.2):
             return []
         gross = {"unit_price": "unit_price_gross", "line_amount": "line_amount_gross"}
@@ -330,6 +342,7 @@ class _Table:
             line_amount=money(sums.subtotal, "total" if whole else "net_total", "subtotal"),
             line_amount_net=money(sums.net, "net_total", "subtotal"),
             line_tax=money(sums.tax, "tax_total"),
+            line_tax_half=money(rounded(sums.tax / 2), "taxes.amount"),
             line_amount_gross=money(sums.net + sums.tax, "total"),
             payments_column=money(sums.prepaid, "prepaid") if paid else [],
         )

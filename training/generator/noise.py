@@ -1,10 +1,13 @@
 """What scanning and OCR do to a page's words."""
 
+import re
+
 from training.generator.dice import Dice
 from training.generator.parties import without_accents
 from training.generator.typesetting import Mark, Placed
 
 CONFUSIONS = dict(zip("0O1lIi5S8Beoacnmuhtfr.,:éü€", "O0l1lIS5B8coeemnvbftn,.;eu E", strict=False))
+_BREAKS = re.compile(r".[.,/-](?=.)").search
 SPECKS = [
     "|",
     "_",
@@ -47,8 +50,24 @@ def _glued(first: Placed, second: Placed) -> Placed:
     )
 
 
+def _split(word: Placed, at: int) -> list[Placed]:
+    width, space = word.width * at / len(word.text), word.size * 0.2
+    before = tuple(mark._replace(end=min(mark.end, at)) for mark in word.marks if mark.start < at)
+    after = tuple(
+        Mark(max(start - at, 0), end - at, tags, begins and start >= at)
+        for start, end, tags, begins in word.marks
+        if end > at
+    )
+    return [
+        word._replace(text=word.text[:at], width=width - space, marks=before),
+        word._replace(
+            text=word.text[at:], left=word.left + width, width=word.width - width, marks=after
+        ),
+    ]
+
+
 def scanned(words: list[Placed], dice: Dice, paper: tuple[float, float]) -> list[Placed]:
-    errors, glue = dice.scale(0.004, 0.12), dice.scale(0.003, 0.12)
+    errors, glue = dice.scale(0.003, 0.1), dice.scale(0.003, 0.08)
     slope, wobble = dice.gauss(0, 0.004), dice.uniform(0.02, 0.14)
     drops_accents = dice.chance(0.3)
     seen: list[Placed] = []
@@ -67,6 +86,11 @@ def scanned(words: list[Placed], dice: Dice, paper: tuple[float, float]) -> list
         )
         if last and touching and dice.chance(glue):
             seen[-1] = _glued(last, word)
+        elif (cut := _BREAKS(word.text)) and dice.chance(errors / 2):
+            seen += _split(word, cut.end())
+        elif dice.chance(errors / 8):
+            # The rule of a table.
+            seen.append(word._replace(text=word.text + dice.choice("|]")))
         else:
             seen.append(word)
     for _ in range(int(errors * dice.uniform(0, 120))):

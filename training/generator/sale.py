@@ -159,7 +159,7 @@ def _rates(dice: Dice, country: Country) -> list[Decimal]:
     rates = [Decimal(dice.usual(country.tax_rates))]
     if dice.chance(0.07):
         rates = [rounded(Decimal(dice.uniform(2, 26)), Decimal(dice.choice(("1", "0.25"))))]
-    while dice.chance(0.17 if country.iban else 0.04):
+    while dice.chance(0.22 if country.iban else 0.04):
         rates.append(Decimal(dice.choice([*country.tax_rates, "0"])))
     return rates
 

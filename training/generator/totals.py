@@ -45,8 +45,12 @@ class _Rows:
         self.sloppy = dice.chance(0.025)
         # Some senders call every sum a total, or the last one net.
         self.named_as: dict[str, str] = dice.choices(
-            [{}, {"subtotal": "total", "net_total": "tax_sum"}, {"total": "net_total"}],
-            [20, 1.2, 0.3 if self.sums.tax else 2],
+            [
+                {},
+                {"subtotal": "total", "net_total": "tax_sum"},
+                {"total": "net_total", "subtotal": dice.choice(("subtotal", "total", "tax_gross"))},
+            ],
+            [20, 1.2, 0.3 if self.sums.tax else 8 if self.sums.charges else 2],
         )[0]
 
     def pair(self, key: str, amount: Decimal, *tags: str) -> Pair:

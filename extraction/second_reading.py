@@ -1,0 +1,61 @@
+"""When a file is worth a second, costlier reading, and how the two readings are joined."""
+
+from dataclasses import replace
+
+from extraction.fields import CLOUDSCAN_FIELDS, FIELDS
+from extraction.invoice import Invoice, Value
+from extraction.parsers.identifiers import checksum, compact
+from extraction.sums import check_sums
+
+_ESSENTIAL = ("number", "issue_date", "total", "seller_name")
+_TOTALS = tuple(name for name, field in FIELDS.items() if field.group == "totals")
+# Below these an essential value counts as not found. Text cannot be misread, only missing.
+_DOUBTFUL_BY_OCR, _DOUBTFUL_IN_TEXT = 0.6, 0.25
+
+
+def is_worth_reading_again(invoice: Invoice) -> bool:
+    least = _DOUBTFUL_BY_OCR if invoice.ocr else _DOUBTFUL_IN_TEXT
+    if any(_confidence(invoice, name) < least for name in _ESSENTIAL):
+        return True
+    return invoice.ocr and bool(_mismatches(invoice) or _fails("iban", invoice.fields.get("iban")))
+
+
+def better_of(first: Invoice, second: Invoice) -> Invoice:
+    """The figures of the reading that adds up best, and the likelier of each other value."""
+    best, other = sorted((second, first), key=_quality_of_figures, reverse=True)
+    fields = dict(best.fields)
+    for name, value in other.fields.items():
+        if name not in (*_TOTALS, "document_type") and _worth(name, value) > _worth(
+            name, fields.get(name)
+        ):
+            fields[name] = value
+    agreed = all(
+        compact(best.fields[name].value if name in best.fields else "") == compact(value.value)
+        for name, value in fields.items()
+        if name in CLOUDSCAN_FIELDS
+    )
+    return replace(best, fields=fields, confident=best.confident and agreed, ocr=True)
+
+
+def _confidence(invoice: Invoice, name: str) -> float:
+    return invoice.fields[name].confidence if name in invoice.fields else 0
+
+
+def _mismatches(invoice: Invoice) -> int:
+    return sum(not mismatch.hint for mismatch in check_sums(invoice))
+
+
+def _quality_of_figures(invoice: Invoice) -> float:
+    found = sum(_confidence(invoice, name) for name in ("total", "net_total", "tax_total"))
+    return found + _confidence(invoice, "total") + invoice.confident - 0.4 * _mismatches(invoice)
+
+
+def _fails(name: str, value: Value | None) -> bool:
+    return value is not None and checksum(FIELDS[name].kind, value.value) is False
+
+
+def _worth(name: str, value: Value | None) -> float:
+    """An empty field outweighs a value that only one reading half believes in."""
+    if value is None:
+        return 0.0 if name in _ESSENTIAL else 0.5
+    return value.confidence * (0.7 if _fails(name, value) else 1)
