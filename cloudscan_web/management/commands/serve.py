@@ -12,11 +12,11 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
 from django.utils import timezone
 from django_q.models import Schedule
-from review.tasks import sweep
 
 from cloudscan_web import first_run, health
 from cloudscan_web.paths import DATA_DIR
 from cloudscan_web.supervisor import Program, supervise
+from review.tasks import sweep
 
 # -P keeps a folder named like one of our packages, where the user stands, from being imported.
 PYTHON_MODULE = [sys.executable, "-P", "-m"]
