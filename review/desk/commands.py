@@ -18,6 +18,7 @@ from review.desk.views import shown
 from review.entries import Entry
 from review.errors import InvalidError, ReviewError
 from review.models import Document, Status
+from review.proposals import propose
 from review.state import preview, waiting_count
 
 Answer = dict[str, Any]
@@ -109,9 +110,12 @@ def _save(order: Order) -> Answer:
 
 
 def _accept(order: Order) -> Document:
-    """The page has saved its draft first, and the revision vouches that it is still the draft."""
     return actions.accept(
-        order.document, user=order.user, confirm=order.confirm, revision=order.revision
+        order.document,
+        user=order.user,
+        entry=Entry.from_json(order.entry),
+        confirm=order.confirm,
+        revision=order.revision,
     )
 
 
@@ -141,6 +145,9 @@ def _then_proceed(step: Callable[[Order], Document]) -> Callable[[Order], Answer
     def command(order: Order) -> Answer:
         done = step(order)
         following = actions.claim_next(order.user, besides=[done.pk])
+        if following and not hasattr(following, "draft"):
+            # It was claimed ahead, so the workers have kept the latest lessons from it.
+            propose(following)
         return {"revision": done.revision, "document": following and shown(following)}
 
     return command

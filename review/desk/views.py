@@ -9,9 +9,10 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from extraction.ubl import conformance
 from review import actions
 from review.desk.layout import layout
-from review.models import Document
+from review.models import Document, Status
 from review.state import state, waiting_count
 
 
@@ -44,7 +45,16 @@ def shown(document: Document) -> dict[str, Any]:
         "csv": "document-csv",
     }
     urls = {key: reverse(name, args=[document.pk]) for key, name in names.items()}
-    return {**state(document), "urls": urls}
+    return {**state(document), "urls": urls, "standard": _standard(document)}
+
+
+def _standard(document: Document) -> dict[str, Any] | None:
+    """The standard that an accepted invoice's UBL meets, and what the next higher one needs."""
+    if document.status != Status.ACCEPTED:
+        return None
+    result = conformance(document.acceptance.invoice)
+    higher = "Peppol BIS 3" if result.en16931 else "EN 16931"
+    return {"met": result.claim, "higher": higher, "missing": result.missing}
 
 
 def _page(request: HttpRequest, document: Document | None) -> HttpResponse:

@@ -1,6 +1,5 @@
 // Everything that a key or a button can do. The help is made from the same table.
 
-import { showHistory } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { chordOf, showKeys } from "./keys.js";
 
@@ -32,7 +31,7 @@ function commandGroups({ desk, form, viewer, picker, choices }) {
       command("Alt+R", "Reject", () => desk.reject(), "reject"),
       command("Alt+H", "Put on hold", () => desk.hold(), "hold"),
       command("Alt+Z", "Undo the last accept or reject", () => desk.undoLast(), "undo"),
-      command("Alt+Y", "History", () => desk.document && showHistory(desk.document.history), "history"),
+      command("Alt+Y", "History", () => desk.showHistory(), "history"),
       command("?", "List the keys", () => byId("keys-dialog").showModal(), "keys"),
     ],
     Page: [
@@ -52,7 +51,7 @@ function commandGroups({ desk, form, viewer, picker, choices }) {
 /** Whether a key means what it always does where the cursor is. */
 function isNative(chord, target) {
   const { cell } = target;
-  if (chord === "Enter") return !cell;
+  if (chord === "Enter") return !cell && target.matches("a, button, input, summary");
   if (chord.includes("Arrow")) return !cell?.takesText;
   // A question mark is text only in the middle of writing words.
   if (chord === "?") return cell?.field.kind === "text" && target.selectionStart > 0;

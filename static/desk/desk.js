@@ -1,5 +1,5 @@
 import { changesBetween, withChanges } from "./changes.js";
-import { ask, confirmFlags } from "./dialogs.js";
+import { ask, confirmFlags, showHistory } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { Draft } from "./draft.js";
 import { hideConflict, showColleague, showConflict, showFlags, showStanding, toast } from "./notices.js";
@@ -26,7 +26,7 @@ export class Desk {
   open(document) {
     this.#show(document);
     if (document?.status === "review") this.form.begin();
-    else if (document) byId("sheet").querySelector("footer .actions > :not([hidden])").focus();
+    else if (document) byId(document.status === "failed" ? "key" : "go-on").focus();
     else byId("finished").querySelector("h1").focus();
     // The next invoice is fetched only once this one has had the browser to itself.
     this.viewer.shown.then(() => this.presence.renew());
@@ -88,9 +88,8 @@ export class Desk {
     const answer = await command(this.document, "look");
     if (answer.error) return toast(answer.error.message, { trouble: true });
     if (wasWaiting) return this.open(answer.document);
-    const [before, path] = [this.form.entry, this.form.focused?.path];
-    this.#show(answer.document, message);
-    this.form.cells.find((cell) => cell.path === path)?.focus();
+    const before = this.form.entry;
+    this.form.keepingCursor(() => this.#show(answer.document, message));
     const differs = changesBetween(before, this.form.entry).length > 0;
     if (!this.draft.disputed && (message || differs)) toast(`${message ?? CHANGED} This is how it stands now.`);
   }
@@ -122,7 +121,7 @@ export class Desk {
   #send(name, body = {}, seen = this.draft) {
     return inTurn(async () => {
       if (seen !== this.draft || !(await seen.save())) return {};
-      const answer = await command(this.document, name, { ...body, revision: seen.revision });
+      const answer = await command(this.document, name, { ...body, entry: this.form.entry, revision: seen.revision });
       if (!answer.error) this.open(answer.document);
       else if (answer.error.code !== "unconfirmed") await this.#refused(answer);
       return { ...answer, done: !answer.error };
@@ -184,6 +183,14 @@ export class Desk {
       this.draft.forget();
       this.open(this.document);
     }
+  }
+
+  showHistory() {
+    const look = async () => {
+      await this.draft.save();
+      showHistory((await command(this.document, "look")).document.history);
+    };
+    if (this.document) this.#act(null, () => inTurn(look));
   }
 
   undoLast() {

@@ -23,16 +23,24 @@ function button(command, ...children) {
   return made;
 }
 
-export function showStanding({ status, error, hold, rejection_reason: reason, exported }) {
+export function showStanding({ status, error, hold, rejection_reason: reason, exported, standard }) {
   const [label, tone] = hold ? ["On hold", "warning"] : STATUSES[status];
-  Object.assign(byId("status"), { textContent: exported ? "Exported" : label, className: `badge ${tone}` });
+  Object.assign(byId("status"), { textContent: exported && status === "accepted" ? "Exported" : label, className: `badge ${tone}` });
   const notices = [
     ["queued", "reading"].includes(status) && notice("info", "Being read.", "The form appears here when it is done."),
     status === "failed" && notice("error", "Could not be read.", error.message),
     status === "rejected" && notice("error", "Rejected:", reason),
+    status === "review" && exported && notice("warning", "Already exported.", "A change here must also reach the ledger."),
+    standard && standardNotice(standard),
     hold && notice("warning", hold.owner ? `On hold for ${hold.owner}:` : "On hold:", hold.note, button("release", "Take off hold")),
   ];
   byId("standing").replaceChildren(...notices.filter(Boolean));
+}
+
+function standardNotice({ met, higher, missing }) {
+  const gaps = element("ul", {}, ...missing.map((gap) => element("li", {}, gap)));
+  const more = element("details", {}, element("summary", {}, `What ${higher} needs`), gaps);
+  return notice("success", `Exports as ${met}.`, missing.length ? more : "");
 }
 
 export function showColleague(name) {

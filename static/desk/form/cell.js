@@ -1,7 +1,5 @@
 import { element } from "../dom.js";
 
-// A value that the model is less sure of than this is put before the clerk.
-const DOUBT = 0.9;
 const NUMERIC = new Set(["amount", "quantity", "percent"]);
 const QUESTIONED = new Set(["doubtful", "mismatch", "flagged"]);
 const EMPTY = Object.freeze({ text: "" });
@@ -63,7 +61,7 @@ export class Cell {
     if (this.mismatch && !this.mismatch.hint) return "mismatch";
     if (this.flag) return "flagged";
     if (this.isCorrected) return "corrected";
-    if (this.editable && !this.checked && this.proposed?.confidence < DOUBT) return "doubtful";
+    if (this.editable && !this.checked && this.proposed?.confidence < this.field.doubt) return "doubtful";
     return this.proposed?.derived ? "derived" : "plain";
   }
 

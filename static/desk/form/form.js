@@ -2,6 +2,8 @@ import { byId, element } from "../dom.js";
 import { Cell, contentsOf } from "./cell.js";
 import { List } from "./list.js";
 
+// A value with more characters than this gets a row to itself.
+const MAX_SHORT = 18;
 const ROLES = { seller: "Sender", buyer: "Recipient" };
 
 /**
@@ -68,6 +70,10 @@ export class Form extends EventTarget {
     return document.activeElement?.cell;
   }
 
+  get editable() {
+    return this.#document.status === "review";
+  }
+
   field(name) {
     return this.fields.find((cell) => cell.path === name);
   }
@@ -101,11 +107,11 @@ export class Form extends EventTarget {
   }
 
   #put(entry) {
-    const { proposed, status } = this.#document;
-    const editable = status === "review";
+    const [{ proposed }, { editable }] = [this.#document, this];
     for (const cell of this.fields) cell.load(entry.fields[cell.path], proposed.fields[cell.path], editable);
     for (const cell of this.ledger) cell.load(entry.ledger[cell.path], this.#suggestion(cell), editable);
     for (const [name, list] of Object.entries(this.lists)) list.load(entry[name], proposed[name], editable);
+    for (const cell of this.fields) cell.holder.classList.toggle("long", cell.content.text.length > MAX_SHORT);
     this.#before = this.focused?.content;
   }
 
@@ -139,6 +145,7 @@ export class Form extends EventTarget {
     this.#showParty("buyer", verdict.company, "Our company", "");
     this.#showFields();
     this.#showNotes();
+    for (const list of Object.values(this.lists)) list.showGist();
     this.#fire("redraw");
   }
 
@@ -210,12 +217,21 @@ export class Form extends EventTarget {
     this.#expand(parts, !parts[0].classList.contains("expanded"));
   }
 
-  /** Start at the first value that needs a look. */
+  /** Start at the first value that needs a look. With none, no field is open to a stray key or click. */
   begin() {
     byId("parts").scrollTo(0, 0);
-    const { cells } = this;
-    (cells.find((cell) => cell.needsLook) ?? cells[0]).focus();
+    (this.cells.find((cell) => cell.needsLook) ?? byId("parts")).focus();
     this.#fire("redraw");
+  }
+
+  /** Reload the form under a clerk who may be in the middle of a word. */
+  keepingCursor(reload) {
+    const { path, input } = this.focused ?? {};
+    const [text, start, end] = [input?.value, input?.selectionStart, input?.selectionEnd];
+    reload();
+    const cell = this.cells.find((each) => each.path === path);
+    cell?.focus();
+    if (cell?.takesText && cell.input.value === text) cell.input.setSelectionRange(start, end);
   }
 
   /** Take the focused value as seen, and go to the next that needs a look. Says if there was one. */

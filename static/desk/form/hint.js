@@ -14,9 +14,9 @@ export function showHint(form) {
   const cell = form.focused;
   const left = form.cells.filter((each) => each.needsLook && each !== cell).length;
   const key = (chord, does) => element("span", {}, element("kbd", {}, keyLabel(chord)), does);
-  const text = cell ? about(cell) : "";
+  const text = cell ? about(cell) : left || !form.editable ? "" : "No value is in doubt.";
   const parts = [element("span", { className: "about", textContent: text, title: text })];
-  if (form.fields[0].editable) {
+  if (form.editable) {
     const others = cell?.takesText ? cell.alternatives.length : 0;
     if (others) parts.push(key(cell.list ? "Alt+ArrowDown" : "ArrowDown", counted(others, "other reading")));
     parts.push(left ? key("Enter", `${left} more to check`) : key("Mod+Enter", "save"));
@@ -37,5 +37,6 @@ function about(cell) {
   if (proposed.suggested) return "From this supplier's last invoice.";
   if (proposed.derived) return "Not printed: derived from other values.";
   if (cell.state === "doubtful") return `Doubtful: ${Math.round(proposed.confidence * 100)}% sure.`;
-  return spelled(field, proposed.value);
+  const isCutOff = cell.input.scrollWidth > cell.input.clientWidth;
+  return isCutOff || field.kind === "date" ? spelled(field, proposed.value) : "";
 }

@@ -1,7 +1,7 @@
 import { byId, element } from "../dom.js";
 import { Cell, contentsOf } from "./cell.js";
 
-// A longer list starts folded, which keeps the rest of the form in reach and quick to draw.
+// More line items than this start folded, which keeps the form in reach and quick to draw.
 const MAX_UNFOLDED = 40;
 
 const placeOf = (value) => (value.box ? `${value.page} ${value.box}` : null);
@@ -42,7 +42,8 @@ export class List {
       (contents.length === proposedRows.length ? proposedRows[index].cells : {});
     this.rows = contents.map((row, index) => this.#row(row, proposalFor(row, index)));
     this.body.replaceChildren(...this.rows.map((row) => row.element));
-    this.part.querySelector("details").open = this.rows.length > 0 && this.rows.length <= MAX_UNFOLDED;
+    const unfolded = this.name === "lines" && this.rows.length > 0 && this.rows.length <= MAX_UNFOLDED;
+    this.part.querySelector("details").open = unfolded;
     this.#number();
   }
 
@@ -72,6 +73,15 @@ export class List {
     this.part.querySelector(".count").textContent = this.rows.length;
     this.part.querySelector("table").hidden = this.rows.length === 0;
     this.showColumns();
+  }
+
+  /** A folded list shows the gist of its first rows. */
+  showGist() {
+    const gist = (row) => {
+      const { description, rate, amount } = Object.fromEntries(row.map((cell) => [cell.field.name, cell.input.value]));
+      return `${description ?? (rate && `${rate}%:`)} ${amount}`;
+    };
+    this.part.querySelector(".aside").textContent = this.rows.slice(0, 4).map(gist).join(" · ");
   }
 
   /** A rare column shows when it is asked for, or while any row has a value in it. */

@@ -4,6 +4,8 @@ import { place, turned } from "./boxes.js";
 import { wordElements } from "./words.js";
 
 const MAX_CANVAS_PIXELS = 16_000_000;
+// Drawn pixel for pixel on a plain screen, small print comes out ragged.
+const MIN_PIXEL_RATIO = 2;
 // On a large screen, an upright page as wide as the pane would show only its letterhead.
 const MAX_UPRIGHT_WIDTH = 920;
 
@@ -79,7 +81,7 @@ export class Page {
     }
     this.#drawMarks();
     const widest = Math.sqrt(MAX_CANVAS_PIXELS * this.aspect);
-    const width = Math.round(Math.min(this.sheetWidth * devicePixelRatio, widest));
+    const width = Math.round(Math.min(this.sheetWidth * Math.max(devicePixelRatio, MIN_PIXEL_RATIO), widest));
     if (this.#rendering?.width !== width) await this.#render(source, width);
   }
 

@@ -74,9 +74,10 @@ def test_a_stale_save_is_refused_and_nothing_typed_is_lost(desk, colleagues_desk
     colleagues_desk.cell("vendor_code").fill("70012")
     colleagues_desk.expect_saved()
 
-    desk.cell("order_id").fill("mine")
+    desk.cell("order_id").fill("mi")
     expect(desk.notices).to_contain_text("colleague changed this document")
-    expect(desk.notices.get_by_role("cell")).to_have_text(["Order number", "theirs", "mine"])
+    expect(desk.notices.get_by_role("cell")).to_have_text(["Order number", "theirs", "mi"])
+    desk.write("ne")
     assert_accessible(desk.page)
     desk.page.reload()
     expect(desk.cell("order_id")).to_have_value("mine")

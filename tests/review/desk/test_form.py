@@ -75,7 +75,7 @@ def test_lines_are_edited_added_and_removed(desk):
     expect(desk.page.get_by_role("heading", name="Line items (3)")).to_be_visible()
     expect(desk.totals).to_contain_text("The lines add up to 105.00")
 
-    desk.page.get_by_text("Charges/discounts").click()
+    desk.page.get_by_role("heading", name="Charges/discounts").click()
     desk.button("+ Add charge").click()
     desk.write("Loyalty", "-5")
     expect(desk.totals).not_to_contain_text("add up to")

@@ -95,14 +95,16 @@ def test_an_accept_can_be_undone_and_the_history_tells_all(desk):
     document.refresh_from_db()
     assert document.status == "review"
 
+    desk.cell("order_id").fill("7")
     desk.press("Alt+y")
+    expect(desk.dialog).to_contain_text("Order number: empty → 7")
     expect(desk.dialog).to_contain_text("Undid the accept · clerk")
     expect(desk.dialog).to_contain_text("Invoice number: A-1 → A-2")
     assert_accessible(desk.page)
 
 
 def test_a_question_mark_lists_the_keys_unless_it_is_part_of_a_text(desk):
-    desk.open(seed())
+    desk.open(seed_invoice(doubting(plain_fields(), seller_name=0.5)))
     desk.press("?")
     expect(desk.dialog).to_contain_text("Save and open the next invoice")
     assert_accessible(desk.page)

@@ -60,8 +60,10 @@ def test_clicking_and_dragging_on_a_text_pdf_fills_fields(desk, tmp_path):
 def test_a_sideways_scan_shows_upright_and_its_words_fill_fields(desk, clerk):
     scan = sideways_scan(number="R-4711", net_total="100.00", tax_total="19.00", total="119.00")
     [document] = upload(ContentFile(scan, name="scan.png"), user=clerk)
-    wait_for(lambda: document.pages.exists(), "the scan to be read")
     desk.open(document)
+    wait_for(document.pages.exists, "the scan to be read")
+    expect(desk.page.locator(".page.drawn .word").first).to_be_attached()
+    expect(desk.cell("order_id")).to_be_visible()
 
     sheet = desk.page.locator(".page").bounding_box()
     assert sheet["height"] > sheet["width"]
@@ -111,6 +113,7 @@ def test_focus_scrolls_to_the_source_on_a_later_page(desk):
 
 def test_text_can_be_selected_and_a_marked_value_leads_to_its_field(desk, tmp_path):
     desk.open(seed_with_boxes(tmp_path, number="R-4711"))
+    desk.cell("seller_name").focus()
     desk.press("Alt+c")
     desk.drag("Harbour", "Ltd")
     assert desk.page.evaluate("getSelection().toString()").strip() == "Harbour Tools Ltd"

@@ -7,6 +7,7 @@ from PIL import Image
 
 from extraction.document import Box, Word
 from extraction.parsers.conventions import Conventions
+from review import actions
 from review.desk.paper import value_around
 from review.intake import upload
 from review.models import Document
@@ -64,6 +65,22 @@ def test_leaving_frees_the_invoice_and_the_one_claimed_ahead(clerk_client):
     assert Document.objects.filter(claimed_by__isnull=False).count() == 2
     run(clerk_client, current, "leave", {"upcoming": ahead.pk})
     assert not Document.objects.filter(claimed_by__isnull=False).exists()
+
+
+def test_the_invoice_claimed_ahead_profits_from_the_accept_before_it(clerk_client):
+    first, nameless = seed(), seed(seller_name=None)
+    run(clerk_client, first, "stay", {})
+    entry = run(clerk_client, first, "look", {}).json()["document"]["entry"]
+    following = run(clerk_client, first, "accept", {"entry": entry}).json()["document"]
+    assert following["id"] == nameless.pk
+    assert following["values"]["seller_name"] == "Nordlicht Papier GmbH"
+
+
+def test_an_accepted_invoice_says_what_its_ubl_lacks(clerk_client, clerk):
+    document = actions.accept(seed(), user=clerk)
+    standard = run(clerk_client, document, "look", {}).json()["document"]["standard"]
+    assert (standard["met"], standard["higher"]) == ("UBL 2.1", "EN 16931")
+    assert any("country" in gap for gap in standard["missing"])
 
 
 @pytest.mark.parametrize(
