@@ -12,6 +12,7 @@ from extraction.parsers.identifiers import compact, parse_iban
 # The XML is silent on most fields because they are empty, so only a sure reading may add one.
 _SURE = 0.9
 _SHORTEST_ACCOUNT = 6
+_SETTLED_BY_XML = frozenset({"ambiguous_date", "not_an_invoice"})
 
 
 def merge(embedded: Invoice, printed: Invoice) -> Invoice:
@@ -26,6 +27,7 @@ def merge(embedded: Invoice, printed: Invoice) -> Invoice:
     mismatches = dict([*_other_total(embedded, printed), *_other_account(embedded, printed)])
     for name in mismatches.keys() & fields.keys() & printed.fields.keys():
         fields[name] = replace(fields[name], runners_up=(printed.fields[name],))
+    page_flags = [flag for flag in printed.flags if flag.code not in _SETTLED_BY_XML]
     rests_on_the_page = not added.keys().isdisjoint(CLOUDSCAN_FIELDS)
     return Invoice(
         fields=fields,
@@ -34,7 +36,7 @@ def merge(embedded: Invoice, printed: Invoice) -> Invoice:
         and not mismatches
         and (printed.confident or not rests_on_the_page),
         ocr=printed.ocr,
-        flags=(*embedded.flags, *mismatches.values(), *printed.flags),
+        flags=(*embedded.flags, *mismatches.values(), *page_flags),
     )
 
 

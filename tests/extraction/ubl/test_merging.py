@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from extraction.document import Box
-from extraction.invoice import Value
+from extraction.invoice import Flag, Invoice, Value
 from extraction.ubl import merge
 from tests.extraction.records import invoice_with
 from tests.extraction.ubl.examples import example, line
@@ -82,6 +82,11 @@ def test_only_sure_readings_fill_gaps_and_never_in_the_sums():
 
 def test_a_scored_field_from_the_page_is_only_as_confident_as_the_page():
     assert not merged({"order_id": seen("PO-1")}, order_id=None).confident
+
+
+def test_the_pages_doubts_stay_unless_the_xml_settles_them():
+    unread, ambiguous = Flag("page_not_read", "Page 2"), Flag("ambiguous_date", "04/03/2026")
+    assert merge(example(), Invoice(flags=(unread, ambiguous))).flags == (unread,)
 
 
 def test_lines_come_from_the_xml_unless_it_has_none():
