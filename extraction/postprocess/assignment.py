@@ -1,6 +1,5 @@
 """Choose the fields that have no arithmetic between them, so that no two take the same words."""
 
-import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -10,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from extraction.fields import FIELDS
 from extraction.parsers.identifiers import checksum, compact
-from extraction.postprocess.candidates import Candidate, Evidence, identity, likeliest_first
+from extraction.postprocess.candidates import Candidate, Evidence, cost, identity, likeliest_first
 
 # Fields that compete for a place on the page.
 _BY_PLACE = (
@@ -27,7 +26,7 @@ _BY_VALUE = tuple((f"seller_{part}", f"buyer_{part}") for part in ("name", "tax_
 _ALONE = ("delivery_date", "payment_reference", "payment_terms", "iban", "bic", "bank_account")
 
 # The probability below which a field is better left empty. Nearly all invoices have the first ones.
-_LEAST = {"number": 0.04, "issue_date": 0.02, "seller_name": 0.05, "buyer_name": 0.1, "iban": 0.1}
+_LEAST = {"number": 0.1, "issue_date": 0.02, "seller_name": 0.12, "buyer_name": 0.2, "iban": 0.2}
 _LEAST_OTHERWISE = 0.4
 _MOST_CANDIDATES = 6
 _IMPOSSIBLE = 1e6
@@ -60,16 +59,12 @@ def _hungarian(
     # The last columns are for staying empty.
     costs = np.full((len(names), len(keys) + len(names)), _IMPOSSIBLE)
     for row, (name, offer) in enumerate(zip(names, offers, strict=True)):
-        costs[row, len(keys) :] = _cost(_LEAST.get(name, _LEAST_OTHERWISE))
+        costs[row, len(keys) :] = cost(_LEAST.get(name, _LEAST_OTHERWISE))
         for each, candidate in offer.items():
-            costs[row, keys.index(each)] = _cost(candidate.probability)
+            costs[row, keys.index(each)] = cost(candidate.probability)
     for row, column in zip(*linear_sum_assignment(costs), strict=True):
         if column < len(keys):
             yield names[row], offers[row][keys[column]]
-
-
-def _cost(probability: float) -> float:
-    return -math.log(probability / (1.02 - probability))
 
 
 def _weighed(evidence: Evidence, name: str) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """From tagged tokens to candidate values: runs of tokens that pass their field's syntax filter."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,7 +32,7 @@ _WIDEST_SPACE, _DEEPEST_WRAP = 3.0, 2.4
 _SIGNED_CURRENCY = re.compile(rf"[{DASHES}][^\d\s]{{1,3}}").fullmatch
 _MONEY_OR_RATE = re.compile(r"[$€£%]|^\d{1,3}([.,]\d{3})+[.,]\d\d$|^\d+,\d\d$").search
 _FEWEST_CHARACTERS: dict[Kind, int] = {"tax_id": 6, "iban": 12}
-_ODD_SHAPE = 0.6
+_ODD_SHAPE, _CUT_SHORT, _CUT_NUMBER, _WRAPS = 0.6, 0.6, 0.3, 0.7
 _SEPARATORS = " ,;:|·•*" + DASHES
 
 
@@ -67,6 +68,10 @@ class Evidence:
     def __init__(self, features: Features, tagging: Tagging) -> None:
         self.features, self.tokens, self._tagging = features, features.tokens, tagging
         self._places: dict[str, list[Candidate]] = {}
+        # The later tokens of numbers such as "1 234,50".
+        self._amid_number = {
+            at for each in features.figures.numbers for at in range(each.start + 1, each.end)
+        }
         self._peaks = tagging.inside.max(axis=0, initial=0).tolist()
 
     def peak(self, tag: str) -> float:
@@ -103,7 +108,15 @@ class Evidence:
 
     def _candidates(self, tag: str) -> Iterator[Candidate]:
         field, tagged = TAGGED_FIELDS[tag], self.tagged(tag)
+        if field.kind == "text":
+            # Two names, streets or towns do not follow each other with only a space between.
+            tagged = {
+                at: (inside, begins / 10 if self._is_joined(at) and at - 1 in tagged else begins)
+                for at, (inside, begins) in tagged.items()
+            }
         runs = dict(self._runs(tagged, field.kind))
+        if tag.endswith("_name"):
+            runs = {run: probability * self._wholeness(run) for run, probability in runs.items()}
         if field.kind == "date":
             # A date's syntax shows where it ends better than the classifier does.
             for start, end, _ in self.features.figures.dates:
@@ -111,6 +124,11 @@ class Evidence:
                 runs[tuple(range(start, end))] = (max(inside, default=0) + sum(inside)) / (
                     end - start + 1
                 )
+        elif field.kind in ("amount", "quantity"):
+            runs = {
+                run: probability * (_CUT_NUMBER if self._amid_number & {run[0], run[-1] + 1} else 1)
+                for run, probability in runs.items()
+            }
         for run, probability in runs.items():
             if probability < FAINT:
                 continue
@@ -128,6 +146,24 @@ class Evidence:
                 readings, probability = parse_identifier(text), probability * _ODD_SHAPE
             if readings:
                 yield Candidate(readings[0], probability, tokens, readings[1:])
+
+    def _is_joined(self, at: int) -> bool:
+        """Whether nothing but a space parts a token from the one before it."""
+        if not 0 < at < len(self.tokens):
+            return False
+        before, token = self.tokens[at - 1], self.tokens[at]
+        return (
+            before.phrase == token.phrase
+            and before.word.bold == token.word.bold
+            and before.text[-1] not in _SEPARATORS
+            and token.text[0] not in _SEPARATORS + "("
+        )
+
+    def _wholeness(self, run: tuple[int, ...]) -> float:
+        """A name tends to fill its phrase, and to stay on one line."""
+        cuts = self._is_joined(run[0]) + self._is_joined(run[-1] + 1)
+        wraps = self.tokens[run[0]].line != self.tokens[run[-1]].line
+        return float(_CUT_SHORT**cuts * (_WRAPS if wraps else 1))
 
     def _follows_minus(self, at: int) -> bool:
         before = self.tokens[at - 1]
@@ -150,7 +186,9 @@ class Evidence:
                 # A neighbour counts against the run as far as it is as likely as the run itself.
                 opens = 1 - min(before / strongest, 1) * (1 - begins)
                 closes = 1 - min(next_inside / strongest, 1) * (1 - next_begins)
-                yield tuple(run), weakest * unbroken * max(opens, 0.03) * max(closes, 0.03)
+                # One faint word amid a name is more often missed than rightly left out.
+                level = (weakest * strongest) ** 0.5 if kind == "text" else weakest
+                yield tuple(run), level * unbroken * max(opens, 0.03) * max(closes, 0.03)
                 unbroken *= max(1 - next_begins, 0.03)
                 if after is None or unbroken < FAINT:
                     break
@@ -176,9 +214,14 @@ class Evidence:
 
 def _has_digits(text: str, kind: Kind) -> bool:
     characters = compact(text)
-    if kind == "iban" and not characters[:2].isalpha():
+    if kind == "iban" and not re.match(r"[A-Z]{2}\d\d", characters):
         return False
     return len(characters) >= _FEWEST_CHARACTERS[kind] and sum(map(str.isdigit, characters)) >= 4
+
+
+def cost(probability: float) -> float:
+    """Minus the log odds, bounded because the classifier is never as sure as it says."""
+    return -math.log(probability / (1.02 - probability))
 
 
 def likeliest_first(candidates: Iterable[Candidate]) -> list[Candidate]:

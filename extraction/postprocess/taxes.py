@@ -14,12 +14,15 @@ def tax_rows(evidence: Evidence) -> list[Row]:
     """One row a tax, though many invoices print each both in a summary and with the totals."""
     rates = evidence.distinct_places("taxes.rate", _LIKELY / 2)
     bases = evidence.distinct_places("taxes.base", _LIKELY)
+    amounts = evidence.distinct_places("taxes.amount", _LIKELY)
     rows: list[Row] = []
-    for amount in evidence.distinct_places("taxes.amount", _LIKELY):
+    for amount in amounts:
         row = {"amount": amount}
         for column, candidates in (("rate", rates), ("base", bases)):
             if found := _partner(amount, candidates):
                 row[column] = found
+        if "rate" in row and any(_is_base_of(row, other) for other in amounts):
+            continue
         twin = next((each for each in rows if _is_repeat(each, row)), None)
         if twin:
             twin.update(row | twin)
@@ -61,6 +64,13 @@ def _partner(amount: Candidate, candidates: list[Candidate]) -> Candidate | None
         and abs(each.tokens[-1].right - at.right) < 40
     ]
     return min(beside or above[::-1], key=lambda each: abs(each.first.left - at.left), default=None)
+
+
+def _is_base_of(row: Row, other: Candidate) -> bool:
+    """What was taken for a row's tax is in truth the base of another amount in its line."""
+    taken = row["amount"]
+    is_beside = other is not taken and other.first.line == taken.first.line and bool(other.number)
+    return is_beside and abs(taken.number * row["rate"].number / 100 - other.number) < 0.02
 
 
 def _is_repeat(row: Row, other: Row) -> bool:

@@ -7,14 +7,14 @@ from decimal import Decimal
 from itertools import combinations, product
 from typing import NamedTuple
 
-from extraction.postprocess.candidates import Candidate, Evidence, likeliest_first, merged
+from extraction.postprocess.candidates import Candidate, Evidence, cost, likeliest_first, merged
 from extraction.postprocess.taxes import Row
 
 ZERO = Decimal(0)
 _MOST_CANDIDATES = 6
 _CENTS = Decimal("0.021")
 
-# What arithmetic takes off a choice's cost, which is otherwise -log of its probabilities.
+# What arithmetic takes off a choice's cost, which is otherwise that of its three candidates.
 _ADDS_UP, _ROUNDS_UP, _RATE_FITS, _LINES_FIT, _DUE_FITS = 3.8, 2.5, 2.0, 1.5, 0.7
 _CONTRADICTS, _NO_TOTAL = 1.2, 2.5
 
@@ -97,29 +97,21 @@ class _Search:
             if each.number
         }
         likeliest = likeliest_first(places.values())[:4]
-        sums = (_summed(some, 0.1) for count in (2, 3) for some in combinations(likeliest, count))
+        sums = (_summed(some, 0.4) for count in (2, 3) for some in combinations(likeliest, count))
         # Only those that close the gap between a net total and a total are worth a look.
         gaps = {abs(total.number - net.number) for net in self.nets for total in self.totals}
         yield from {each.value: each for each in sums if each and abs(each.number) in gaps}.values()
 
     def costs(self) -> dict[Choice, float]:
-        options = [
-            {each: -math.log(each.probability) for each in offers} | {None: self._absence(tag)}
-            for tag, offers in (
-                ("net_total", self.nets), ("tax_total", self.tax_totals), ("total", self.totals)
-            )
-        ]  # fmt: skip
-        if self.tax_totals:
-            options[1][None] = -math.log(1.02 - self.tax_totals[0].probability)
+        options: list[dict[Candidate | None, float]] = [
+            {**{each: cost(each.probability) for each in offers}, None: 0.0}
+            for offers in (self.nets, self.tax_totals, self.totals)
+        ]
         costs = {}
         for picks in product(*(each.items() for each in options)):
             choice = Choice(*(candidate for candidate, _ in picks))
-            costs[choice] = sum(cost for _, cost in picks) - self._harmony(choice)
+            costs[choice] = sum(each for _, each in picks) - self._harmony(choice)
         return costs
-
-    def _absence(self, tag: str) -> float:
-        best = max((each.probability for each in self.evidence.values(tag)), default=0)
-        return -math.log(1.01 - best)
 
     def _harmony(self, choice: Choice) -> float:
         net, tax, total = choice.completed()
@@ -155,7 +147,7 @@ class _Search:
             return _ADDS_UP if tax else 0.3
         if off < 1 and total % Decimal("0.05") == 0 and abs(total) > 20 * off:
             return _ROUNDS_UP if tax else 0
-        return -_CONTRADICTS
+        return -_CONTRADICTS * (3 if off > abs(total) / 2 else 1)
 
     def subtotal_fits(self, net: Decimal) -> bool:
         return bool(self.subtotal and self.charges and self.subtotal.number + self.charges == net)
@@ -226,7 +218,7 @@ def choose_totals(
     net, tax, total = amounts = best.completed()
 
     names = ("net_total", "tax_total", "total")
-    likelihoods = [(each.completed(), math.exp(costs[best] - cost)) for each, cost in costs.items()]
+    likelihoods = [(each.completed(), math.exp(costs[best] - costs[each])) for each in costs]
     whole = sum(likelihood for _, likelihood in likelihoods)
     certainty = {
         name: sum(each for other, each in likelihoods if (other[at] or 0) == (amounts[at] or 0))

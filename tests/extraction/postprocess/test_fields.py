@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+from extraction.document import Box, PaymentCode
+from extraction.features import describe
+from tests.extraction.postprocess.tagged import decide, texts
+from tests.support.typed_pages import typed
+
+TOTAL = {"total": "9.00"}
+IBAN = "DE89370400440532013000"
+
+
+def test_two_fields_do_not_take_the_same_words():
+    invoice = decide(
+        "A-1   B-2   9.00",
+        {**TOTAL, "number": {"A-1": 0.8, "B-2": 0.7}, "order_id": {"A-1": 0.95}},
+    )
+    assert texts(invoice, "number order_id") == ("B-2", "A-1")
+
+
+def test_seller_and_buyer_do_not_share_a_tax_id():
+    invoice = decide(
+        "DE136695976\nDE136695976\n9.00",
+        {**TOTAL, "seller_tax_id": "DE136695976", "buyer_tax_id": {"DE136695976": 0.6}},
+    )
+    assert texts(invoice, "seller_tax_id buyer_tax_id") == ("DE136695976", None)
+
+
+def test_words_that_are_no_date_are_filtered_out():
+    invoice = decide(
+        "Soon   2 May 2016   9.00", {**TOTAL, "issue_date": {"Soon": 0.99, "2 May 2016": 0.3}}
+    )
+    assert invoice.text("issue_date") == "2016-05-02"
+
+
+def test_a_date_that_nothing_decides_is_flagged_with_both_readings():
+    invoice = decide("04/03/2026   9.00", {**TOTAL, "issue_date": "04/03/2026"})
+    date = invoice.fields["issue_date"]
+    assert {date.value, date.runners_up[0].value} == {"2026-03-04", "2026-04-03"}
+    assert [flag.code for flag in invoice.flags] == ["ambiguous_date"]
+    assert not invoice.confident
+
+
+def test_a_value_has_the_box_of_its_own_characters():
+    box = decide("Nr.4711   9.00", {**TOTAL, "number": "4711"}).fields["number"].box
+    assert [round(edge * 100, 1) for edge in (box.left, box.right)] == [3, 7]
+
+
+def test_a_name_goes_on_in_the_next_line():
+    name = "Northern Lights Trading Ltd"
+    invoice = decide("Northern Lights\nTrading Ltd\n9.00", {**TOTAL, "seller_name": name})
+    assert invoice.text("seller_name") == name
+
+
+def test_the_legal_name_is_preferred_to_the_logo():
+    invoice = decide(
+        "ACME\n\n\n\nAcme Tools Ltd\n9.00",
+        {**TOTAL, "seller_name": {"ACME": 0.95, "Acme Tools Ltd": 0.8}},
+    )
+    assert invoice.text("seller_name") == "Acme Tools Ltd"
+
+
+def test_a_misprinted_iban_is_kept_as_printed():
+    invoice = decide("DE89 3704 0044 0532\n9.00", {**TOTAL, "iban": "DE89 3704 0044 0532"})
+    assert invoice.text("iban") == "DE89 3704 0044 0532"
+
+
+def with_code(page, ocr):
+    code = PaymentCode(1, Box(0, 0, 1, 1), {"iban": IBAN})
+    return describe(replace(typed(page, ocr=ocr).document, codes=(code,)))
+
+
+def test_a_payment_code_mends_a_misread_account_but_never_a_printed_one():
+    other = "DE89370400440582013000"
+    for ocr, expected in ((True, IBAN), (False, other)):
+        invoice = decide(with_code(f"{other}   9.00", ocr), {**TOTAL, "iban": other})
+        assert invoice.text("iban") == expected
+
+
+def test_the_currency_beside_the_total_wins():
+    invoice = decide("Fee in USD\nRate USD\nTotal 9.00 EUR", {**TOTAL, "currency": "USD|EUR"})
+    assert invoice.text("currency") == "EUR"
+
+
+def test_a_page_without_amounts_gives_no_fields_and_a_flag():
+    invoice = decide("Dear Sir   2 May 2016", {"issue_date": "2 May 2016"})
+    assert not invoice.fields
+    assert [flag.code for flag in invoice.flags] == ["not_an_invoice"]
+
+
+def test_several_invoices_are_flagged_but_a_second_page_is_not():
+    tags = {"number": "A-1|A-2", "total": "9.00"}
+    two = decide(typed("A-1\n9.00", "A-2\n9.00"), tags)
+    one = decide(typed("A-1", "A-1\n9.00"), {**tags, "number": "A-1"})
+    assert [flag.code for flag in two.flags] == ["several_invoices"]
+    assert not two.confident
+    assert not one.flags
