@@ -42,7 +42,7 @@ class IdentifierFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
             kind, text = data["kind"], data["text"]
             form.instance.key, form.instance.entered = KEY_OF[kind](text), True
             if not form.instance.key:
-                form.add_error("text", "It needs a letter or a digit.")
+                form.add_error("text", "This is too little to recognise anyone by.")
             elif other := known_as(self.instance.ROLE, kind, text):
                 form.add_error("text", f"{other} goes by this already.")
             elif (kind, form.instance.key) in seen:
@@ -81,7 +81,7 @@ class PartyForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(Company)
 class PartyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = PartyForm
-    inlines: list[Any] = [Identifiers]
+    inlines = [Identifiers]
     list_display = ("name", "tax_id")
     search_fields = ("name", "tax_id")
     ordering = ("name",)

@@ -13,6 +13,7 @@ LEGAL_FORMS = re.compile(
     r"|sa|sarl|sas|se|sl|spa|srl|sro|ug))+$"
 )
 TAX_ID_AFFIXES = re.compile(r"^[a-z]{2,3}(?=\d{7})|(mwst|tva|iva|mva)$")
+MIN_TAX_ID_LENGTH = 6
 # A shorter run of digits could end an IBAN by chance.
 MIN_DOMESTIC_DIGITS = 6
 
@@ -29,8 +30,9 @@ def name_key(name: str | None) -> str:
 
 
 def tax_key(tax_id: str | None) -> str:
-    """A VAT number is the same with and without its country."""
-    return TAX_ID_AFFIXES.sub("", plain_key(tax_id))
+    """A VAT number is the same with and without its country. `n/a` and `000` have no key."""
+    key = TAX_ID_AFFIXES.sub("", plain_key(tax_id))
+    return key if len(key) >= MIN_TAX_ID_LENGTH and re.search("[1-9]", key) else ""
 
 
 def number_key(number: str | None) -> str:

@@ -3,27 +3,27 @@
 from django.db.models import Q
 
 from extraction.invoice import Invoice
-from review import keys
+from review import keys, queues
 from review.models import Acceptance, BankAccount, Document, Identifier, Party, PartyWord
 from review.recognition import KEY_OF, ROLES, Side, known_as, recognise, telling_words
 
 
-def learn(acceptance: Acceptance) -> set[Side]:
-    """Returns the sides about which there is news. Only a person vouches for a new name."""
-    invoice, news = acceptance.invoice, set()
+def learn(acceptance: Acceptance) -> None:
+    """Only a person vouches for a new party or name, never an automatic accept."""
+    invoice = acceptance.invoice
     for side, role in ROLES.items():
         party = recognise(invoice, side)
         is_new = party is None
+        if is_new and not acceptance.automatic:
+            party = _new_party(invoice, side)
         if party is None:
-            if acceptance.automatic or not (party := _new_party(invoice, side)):
-                continue
+            continue
         if _learn_identifiers(acceptance, party, side):
-            news.add(side)
+            queues.update_waiting(party.pk if side == "seller" else None)
         if not acceptance.automatic:
             _learn_words(acceptance, party, side)
         if role == Party.Role.SUPPLIER:
             _learn_accounts(acceptance, party, trusted=is_new)
-    return news
 
 
 def unlearn(document: Document) -> None:
@@ -32,8 +32,12 @@ def unlearn(document: Document) -> None:
     identifiers = list(acceptance.identifiers.values_list("pk", flat=True))
     accounts = list(acceptance.accounts.values_list("pk", flat=True))
     acceptance.delete()
-    Identifier.objects.filter(pk__in=identifiers, entered=False, acceptances=None).delete()
-    BankAccount.objects.filter(pk__in=accounts, verified_at=None, acceptances=None).delete()
+    unvouched = (
+        Identifier.objects.filter(pk__in=identifiers, entered=False, acceptances=None),
+        BankAccount.objects.filter(pk__in=accounts, verified_at=None, acceptances=None),
+    )
+    if sum(rows.delete()[0] for rows in unvouched):
+        queues.update_waiting()
     parties: dict[Side, Party | None] = {"seller": document.supplier, "buyer": document.company}
     for side, party in parties.items():
         if party:
@@ -57,6 +61,7 @@ def _new_party(invoice: Invoice, side: Side) -> Party | None:
 
 
 def _learn_identifiers(acceptance: Acceptance, party: Party, side: Side) -> bool:
+    """Returns whether any is new."""
     invoice, learned = acceptance.invoice, False
     for kind, key_of in KEY_OF.items():
         text = invoice.text(f"{side}_{kind}")

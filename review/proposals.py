@@ -18,17 +18,19 @@ _WITH_THE_NAME = [
 ]
 
 
-def propose(document: Document) -> None:
-    """Work out and store the proposal of a document that has been read."""
+def propose(document: Document) -> bool:
+    """Work out and store the proposal of a document that was read. Returns whether it changed."""
     reading = document.reading
     read = reading.invoice
     invoice = _without_us_as_seller(read)
     for side in ROLES:
         invoice = _with_known_party(document, invoice, side)
     values = None if invoice == read else replace(invoice, confident=False).to_json()
-    if values != reading.proposed_values:
-        reading.proposed_values = values
-        reading.save(update_fields=["proposed_values"])
+    if values == reading.proposed_values:
+        return False
+    reading.proposed_values = values
+    reading.save(update_fields=["proposed_values"])
+    return True
 
 
 def _without_us_as_seller(invoice: Invoice) -> Invoice:

@@ -57,7 +57,8 @@ def recognise_by_words(page: Page, side: Side) -> Party | None:
 
 def telling_words(invoice: Invoice, side: Side, page: Page) -> set[str]:
     """The page's words that belong to one party. Captions do not: templates are shared."""
-    own, others = [], []
+    own: list[str] = []
+    others: list[str] = []
     for name, value in invoice.fields.items():
         (own if FIELDS[name].group == side else others).append(value.value)
     rows = [row for name in LISTS for row in getattr(invoice, name)]

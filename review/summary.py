@@ -6,6 +6,7 @@ Nothing is decided from the copied flags: an accept runs the checks again.
 from collections.abc import Sequence
 
 from django.db.models import QuerySet
+from django.forms import model_to_dict
 
 from extraction.parsers.text import fold
 from review import keys
@@ -42,8 +43,10 @@ def recheck(documents: QuerySet[Document]) -> None:
     # One that someone else is changing gets its summary from that change.
     for document in documents.filter(status=Status.REVIEW).select_for_update(skip_locked=True):
         facts = Facts.of(document, current_invoice(document))
+        before = model_to_dict(document)
         _copy(facts, check(facts))
-        document.save()
+        if model_to_dict(document) != before:
+            document.save()
 
 
 def search_text(*texts: object) -> str:

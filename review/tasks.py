@@ -21,6 +21,8 @@ from review.summary import recheck
 MAX_ATTEMPTS = 3
 # How long one page may take, by whether it needs OCR, before another worker may take over.
 LEASES = {False: timedelta(seconds=30), True: timedelta(minutes=2)}
+# After the last page is read, all of them are classified in one go.
+CLASSIFYING_A_PAGE = timedelta(seconds=0.2)
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ class LeaseLostError(Exception):
 
 def warm_up_worker(**_: object) -> None:
     if Conf.CLUSTER_NAME in queues.QUEUES.values():
-        # Imported late here and below, because it brings torch, which web processes do without.
+        # Imported late here and below, because web processes load this module and never read.
         from extraction.pipeline import warm_up
 
         warm_up()
@@ -73,11 +75,16 @@ def update_waiting(supplier_id: int | None) -> None:
         waiting = waiting.filter(theirs | Q(seller_name_key="", seller_tax_key=""))
     for pk in list(waiting.values_list("pk", flat=True)):
         with transaction.atomic():
-            document = waiting.select_for_update().filter(pk=pk).first()
-            # A form that a clerk has open, or has typed in, is left as it is.
-            if document and not document.is_claimed and not hasattr(document, "draft"):
-                propose(document)
-            recheck(Document.objects.filter(pk=pk))
+            one = waiting.filter(pk=pk)
+            document = one.select_for_update().first()
+            if document and _is_untouched(document) and propose(document):
+                one.update(revision=F("revision") + 1)
+            recheck(one)
+
+
+def _is_untouched(document: Document) -> bool:
+    """A form that a clerk has open, or has typed in, is left as it is."""
+    return not document.is_claimed and not hasattr(document, "draft")
 
 
 def _unread(needs_ocr: bool) -> QuerySet[Document]:
@@ -111,7 +118,7 @@ def _read(document: Document) -> None:
             document.needs_ocr = True
             _put_back(document, attempts=F("attempts") - 1)
             return
-        result = extract(path, on_page=lambda _: _renew(document))
+        result = extract(path, on_page=lambda page: _renew(document, page))
     with transaction.atomic():
         if not (current := _held(document).select_for_update().first()):
             raise LeaseLostError
@@ -122,8 +129,8 @@ def _held(document: Document) -> QuerySet[Document]:
     return Document.objects.filter(pk=document.pk, lease=document.lease)
 
 
-def _renew(document: Document) -> None:
-    lease, now = LEASES[document.needs_ocr], timezone.now()
+def _renew(document: Document, page: int) -> None:
+    lease, now = LEASES[document.needs_ocr] + page * CLASSIFYING_A_PAGE, timezone.now()
     # A write for each page of a text PDF would take longer than reading it.
     if document.lease_until and document.lease_until - now > 0.9 * lease:
         return

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.fields import FIELDS
-from review import history, queues
+from review import history
 from review.actions.claims import CLAIM
 from review.actions.guards import for_change, take_off_desk
 from review.checks import Facts, check
@@ -56,12 +56,10 @@ def accept(
         accepted_by=user,
         automatic=user is None,
     )
-    news = learn(acceptance)
+    learn(acceptance)
     document.status, document.accepted_at = Status.ACCEPTED, timezone.now()
     take_off_desk(document)
     save_summary(Facts.of(document, invoice), flags)
-    if news:
-        queues.update_waiting(None if "buyer" in news else document.supplier_id)
     return Document.objects.get(pk=document.pk)
 
 
@@ -73,7 +71,6 @@ def undo(document: Document, *, user: User, revision: int | None = None) -> Docu
     if document.status == Status.ACCEPTED:
         Draft(document=document, entry=current_entry(document).to_json()).save()
         unlearn(document)
-        queues.update_waiting()
         note = "It had been exported: correct the ledger too." if document.exported_at else ""
         history.record(document, user, Event.Action.UNDONE, note)
     else:

@@ -17,6 +17,7 @@ CLAIM = timedelta(minutes=5)
 
 
 def in_line() -> QuerySet[Document]:
+    # `on_hold=False` would become NOT, for which SQLite uses no index.
     return Document.objects.filter(status=Status.REVIEW, on_hold__in=[False])
 
 

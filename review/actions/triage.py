@@ -65,7 +65,6 @@ def delete(document: Document, *, user: User) -> None:
         raise StateError("This document has been exported, so it is kept.")
     if document.status == Status.ACCEPTED:
         unlearn(document)
-        queues.update_waiting()
     what = (document.name, document.seller_name, document.number, f"SHA-256 {document.sha256}")
     history.record(document, user, Event.Action.DELETED, ", ".join(filter(None, what)))
     document.delete()

@@ -6,15 +6,16 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
 from django.utils import timezone
 
-from extraction.parsers import parse_amount
+from extraction.parsers.amounts import parse_amount
 from extraction.parsers.text import fold
 from review.models import Company, Document, Status
 
 PAGE_SIZE = 50
 MAX_SEARCH_WORDS = 8
+FEW = 1000
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,15 @@ class Listing:
         self.tab: str = chosen.get("tab") or "open"
         self.sort: str = chosen.get("sort") or "-received"
         self.condition = _condition(chosen)
-        groups = Document.objects.filter(self.condition).values_list("status", "on_hold")
-        self._groups = list(groups.annotate(count=Count("*")))
+        # The documents that pass the filters, in any tab.
+        self.matching = Document.objects.filter(self.condition)
+        # A search scans an index. Where it finds few, their ids spare the page a second scan, or
+        # a long walk through the rows in their sorted order.
+        found = self.matching.values_list("pk", flat=True)[: FEW + 1]
+        if self.condition and len(found) <= FEW:
+            self.matching = Document.objects.filter(pk__in=list(found))
+        groups = self.matching.values_list("status", "on_hold").annotate(count=Count("*"))
+        self._groups = list(groups)
 
     def count(self, tab: Tab) -> int:
         return sum(
@@ -89,17 +97,13 @@ class Listing:
             if status in tab.statuses and on_hold in tab.on_hold
         )
 
-    def matching(self) -> QuerySet[Document]:
-        """The documents that pass the filters, in any tab."""
-        return Document.objects.filter(self.condition)
-
     def page(self, number: str | None) -> "tuple[Page[int], list[Document]]":
         """Ids are found first, in the indexes alone. Only the page's own rows are then read."""
         tab = TABS[self.tab]
         page = Paginator(range(self.count(tab)), PAGE_SIZE).get_page(number)
         if not page:
             return page, []
-        documents = self.matching()
+        documents = self.matching
         if self.tab != "all":
             documents = documents.filter(status__in=tab.statuses)
         if len(tab.on_hold) == 1:

@@ -92,7 +92,7 @@ def bulk(request: HttpRequest) -> HttpResponseBase:
 def export(request: HttpRequest) -> HttpResponseBase:
     """The selected accepted invoices or, with none selected, all that pass the filters."""
     form = BulkForm(request.POST)
-    documents = Listing(request.GET).matching().filter(status=Status.ACCEPTED)
+    documents = Listing(request.GET).matching.filter(status=Status.ACCEPTED)
     if form.is_valid() and form.cleaned_data["ids"]:
         documents = documents.filter(pk__in=form.cleaned_data["ids"])
     if not form.is_valid() or not documents.exists():

@@ -139,7 +139,9 @@ class Migration(migrations.Migration):
                     "accept_automatically",
                     models.BooleanField(
                         default=False,
-                        help_text="Only invoices that were read with confidence, come from a known supplier with a known account, raise no flag and are under the limit.",
+                        help_text="Only invoices that were read with confidence, come from "
+                        "a known supplier with a known account, raise no flag and are under "
+                        "the limit.",
                     ),
                 ),
                 (

@@ -1,6 +1,6 @@
 """Suppliers and our own companies, with all that accepted invoices taught about them."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -26,7 +26,7 @@ class RoleManager(models.Manager[Any]):
 
 class Supplier(Party):
     ROLE = Party.Role.SUPPLIER
-    objects = RoleManager()
+    objects: ClassVar[RoleManager] = RoleManager()
 
     class Meta:
         proxy = True
@@ -34,7 +34,7 @@ class Supplier(Party):
 
 class Company(Party):
     ROLE = Party.Role.COMPANY
-    objects = RoleManager()
+    objects: ClassVar[RoleManager] = RoleManager()
 
     class Meta:
         proxy = True

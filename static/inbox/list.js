@@ -45,6 +45,7 @@ function draw(html) {
   drawn = html;
   const focused = list.contains(document.activeElement) && document.activeElement.id;
   const checked = [...list.querySelectorAll("[name=ids]:checked")].map((box) => box.id);
+  // eslint-disable-next-line no-restricted-properties -- Our own template drew it, and escaped it.
   list.innerHTML = html;
   for (const box of checked.map(byId)) if (box) box.checked = true;
   if (focused) byId(focused)?.focus({ preventScroll: true });

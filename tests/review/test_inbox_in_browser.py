@@ -9,7 +9,9 @@ from tests.support.browser import assert_accessible
 
 DROP = """files => {
   const dataTransfer = new DataTransfer();
-  for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+  for (const [name, bytes] of files) {
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+  }
   document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
 
@@ -56,8 +58,8 @@ def test_search_reject_accept_and_export(page):
     expect(page.get_by_text("Rejected: 1 document.")).to_be_visible()
     assert fresh(spam).rejection_reason == "Not ours"
 
-    page.get_by_role("link", name="Clear the filters").click()
-    page.wait_for_url("**/?tab=open")
+    expect(page.get_by_role("link", name="Show 1 match in the others")).to_be_visible()
+    page.goto("/")
     page.keyboard.type("jx")
     seed()
     expect(page.locator("tbody tr")).to_have_count(2)

@@ -38,6 +38,23 @@ def test_neither_its_account_nor_its_template_identifies_a_supplier(supplier):
     assert seed(text=[CAPTIONS, "DE89 3704 0044 0532 0130 00"], **NAMELESS).supplier is None
 
 
+@pytest.mark.parametrize("placeholder", ["n/a", "-", "000000000"])
+def test_a_placeholder_for_a_tax_id_identifies_no_one(clerk, placeholder):
+    actions.accept(seed(seller_tax_id=placeholder), user=clerk)
+    assert seed(seller_name="Other AS", seller_tax_id=placeholder).supplier is None
+
+
+def test_waiting_invoices_gain_from_an_accept_unless_a_clerk_is_at_them(clerk, run_tasks):
+    waiting, typed_in, open_one = (seed(text=[LETTERHEAD], **NAMELESS) for _ in range(3))
+    actions.save_draft(typed_in, user=clerk, entry=edited(typed_in, order_id="1"))
+    actions.claim(open_one, user=clerk)
+    actions.accept(seed(text=[LETTERHEAD], **ADDRESS), user=clerk)
+    run_tasks()
+    names = [fresh(each).seller_name for each in (waiting, typed_in, open_one)]
+    assert names == ["Nordlicht Papier GmbH", "", ""]
+    assert fresh(waiting).revision > waiting.revision
+
+
 def test_a_name_that_comes_from_the_pages_words_is_marked_as_a_guess(supplier):
     proposal = seed(text=[LETTERHEAD], confident=True, **NAMELESS).reading.proposal
     assert proposal.fields["seller_name"].derived
