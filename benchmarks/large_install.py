@@ -18,7 +18,7 @@ import django
 
 DOCUMENTS = (1_000, 100_000)
 DOCUMENTS_A_SUPPLIER = 20
-REPEATS = 40
+REPEATS = 21
 INBOX_QUERIES = (
     "",
     "tab=accepted",

@@ -96,6 +96,15 @@ def test_an_admin_enters_a_company_once(supplier, admin_client, run_tasks):
     assert Company.objects.count() == 2
 
 
+def test_an_admin_removes_a_company_but_no_supplier_with_accounts(supplier, admin_client):
+    for model, status, left in ((Company, 302, 0), (Supplier, 403, 1)):
+        url = reverse(
+            f"admin:review_{model._meta.model_name}_delete", args=[model.objects.get().pk]
+        )
+        assert admin_client.post(url, {"post": "yes"}).status_code == status
+        assert model.objects.count() == left
+
+
 def test_an_admin_gives_a_supplier_another_name(db, admin_client):
     form = {
         "name": "Acme",
