@@ -194,6 +194,14 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {
+        # Monitors poll /healthz while the workers start, and its answer already says what is wrong.
+        "not_health": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: record.getMessage() != "Service Unavailable: /healthz",
+        }
+    },
+    "loggers": {"django.request": {"filters": ["not_health"]}},
     "root": {
         "handlers": ["stderr"],
         "level": os.environ.get("CLOUDSCAN_LOG_LEVEL", "WARNING").upper(),

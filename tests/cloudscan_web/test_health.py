@@ -21,7 +21,7 @@ def test_healthy_once_both_reading_queues_have_a_worker_on_any_host(client):
     assert client.get("/healthz").status_code == 200
 
 
-def test_a_silent_worker_counts_as_down(client):
+def test_a_silent_worker_counts_as_down(client, caplog):
     beat("default", at=timezone.now() - health.DEAD_AFTER)
     beat("ocr")
 
@@ -29,6 +29,7 @@ def test_a_silent_worker_counts_as_down(client):
 
     assert response.status_code == 503
     assert response.json()["problems"] == ["No worker on the default queue."]
+    assert not caplog.records
 
 
 def test_a_restart_forgets_only_this_hosts_workers():
