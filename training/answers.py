@@ -69,4 +69,4 @@ def _needless(invoice: Invoice) -> dict[str, list[str]]:
 def _is_among(name: str, invoice: Invoice, values: list[str]) -> bool:
     if FIELDS[name].kind == "identifier":
         return invoice.text(name) in values
-    return invoice.amount(name) in map(Decimal, values)
+    return invoice.amount(name) in {Decimal(each) for each in values}

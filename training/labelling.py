@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.features import Features
-from extraction.fields import FIELDS, LISTS, Field
+from extraction.fields import DOCUMENT_TYPES, FIELDS, LISTS, Field
 from extraction.matching import Finder, Match
 from extraction.tags import TAG_INDEX, TAGGED_FIELDS, TAGS
 from training.answers import AnswerKey, Answers, Row
 from training.examples import BEGINS, INSIDE, OUTSIDE, UNKNOWN, Sample
 from training.rows import REACH, line_of, place_rows
+from training.titles import find_titles
 
 
 class Unfound(NamedTuple):
@@ -39,9 +40,9 @@ def label(features: Features, key: AnswerKey) -> Labelled:
     for name, answers in key.fields.items():
         if name in TAGGED_FIELDS:
             labeller.label_field(name, answers)
-    if key.fields.get("document_type") == ("invoice",):
-        # The value does not say which words are the title, but none of them says "credit note".
-        labeller.labels[:, TAG_INDEX["document_type.credit_note"]] = OUTSIDE
+    for document_type in DOCUMENT_TYPES:
+        if key.fields.get("document_type") == (document_type,):
+            labeller.label_title(document_type)
     return Labelled(features, labeller.labels, tuple(labeller.unfound))
 
 
@@ -82,6 +83,16 @@ class _Labeller:
     def _has_percent_sign(self, match: Match) -> bool:
         after = self.tokens[match.indices[-1] + 1 : match.indices[-1] + 2]
         return "%" in match.text or any(token.text.startswith("%") for token in after)
+
+    def label_title(self, document_type: str) -> None:
+        # The reverse does not hold: a page titled "Invoice" with a negative total is a credit note.
+        if document_type == "invoice":
+            self.labels[:, TAG_INDEX["document_type.credit_note"]] = OUTSIDE
+        if titles := find_titles(self.tokens, document_type):
+            tag, (start, end, text) = f"document_type.{document_type}", titles[0]
+            self.labels[:, TAG_INDEX[tag]] = OUTSIDE
+            self._doubt(tag, (at for each in titles for at in range(each.start, each.end)))
+            self._mark(tag, [Match(tuple(range(start, end)), text, document_type)])
 
     def label_list(self, name: str, rows: Sequence[Row]) -> None:
         columns = {key: each for key, each in LISTS[name].items() if each.kind != "choice"}

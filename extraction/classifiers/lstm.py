@@ -92,14 +92,22 @@ class _Feedforward(nn.Module):
         in_lstm = 2 * 4 * shape.recurrent * (shape.dense + shape.recurrent + 2)
         after_lstm = 2 * shape.recurrent * shape.dense
         self.width = round((in_lstm + after_lstm) / (2 * shape.dense + 1))
-        self.dense = nn.Linear(shape.dense, self.width)
+        self.dense = _dense(shape.dense, self.width)
 
     def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
-        return functional.relu(self.dense(words))
+        mixed: Tensor = self.dense(words)
+        return mixed
+
+
+def _dense(inputs: int, width: int) -> nn.Sequential:
+    layer = nn.Linear(inputs, width)
+    # With torch's smaller default, little of the input gets through four such layers.
+    nn.init.kaiming_uniform_(layer.weight, nonlinearity="relu")
+    return nn.Sequential(layer, nn.ReLU())
 
 
 def _two_dense(inputs: int, width: int) -> nn.Sequential:
-    return nn.Sequential(nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU())
+    return nn.Sequential(_dense(inputs, width), _dense(width, width))
 
 
 class WordTagger(nn.Module):

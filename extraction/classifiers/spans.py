@@ -24,4 +24,6 @@ def tagging_of(spans: Iterable[Span], token_count: int) -> Tagging:
     for start, end, tag, probability in spans:
         for part in (inside[start:end, TAG_INDEX[tag]], continues[start + 1 : end, TAG_INDEX[tag]]):
             np.maximum(part, probability, out=part)
-    return Tagging(inside, 1 - continues / np.where(inside, inside, 1))
+    return Tagging(
+        inside, np.subtract(1, continues / np.where(inside, inside, 1), dtype=np.float32)
+    )

@@ -121,7 +121,7 @@ def _line_arithmetic(features: Features) -> tuple[set[tuple[int, int]], set[tupl
 
 def _describe_places(
     ngrams: Sequence[NGram], tokens: Sequence[Token], page: Page
-) -> tuple[NDArray[np.floating], Indices]:
+) -> tuple[NDArray[np.float64], Indices]:
     """The columns `_OF_PLACE`, and the neighbours. Without a neighbour, the page's edge counts."""
     edges = [(each.left, each.right, each.word.top, each.word.bottom) for each in tokens]
     lefts, rights, tops, bottoms = np.array(edges, np.float32).T

@@ -86,6 +86,17 @@ def test_coincidences_teach_nothing():
     assert [line for line, _, _ in where(labelled, "total", UNKNOWN)] == [2, 5]
 
 
+def test_the_title_is_labelled_with_the_documents_type():
+    page = typed("Credit note\nReplaces our credit note 7")
+    labelled = label(page, AnswerKey({"document_type": ("credit_note",)}))
+    assert column(labelled, "document_type.credit_note").tolist() == [
+        BEGINS, INSIDE, OUTSIDE, OUTSIDE, UNKNOWN, UNKNOWN, OUTSIDE,
+    ]  # fmt: skip
+    labelled = label(page, AnswerKey({"document_type": ("invoice",)}))
+    assert set(column(labelled, "document_type.credit_note")) == {OUTSIDE}
+    assert set(column(labelled, "document_type.invoice")) == {UNKNOWN}
+
+
 def table_rows(last_amount="50.00"):
     widget = values(description="Blue widget", quantity="1", unit_price="50.00", amount="50.00")
     cable = values(description="Long red cable", quantity="2", unit_price="25", amount=last_amount)

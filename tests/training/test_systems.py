@@ -1,15 +1,23 @@
 import numpy as np
 import pytest
+from sklearn.ensemble import RandomForestClassifier
 
+from extraction.classifiers.forest import Forest
+from extraction.classifiers.fragments import Sorter
 from extraction.classifiers.registry import CLASSIFIERS, load
+from extraction.features.fragments import Keywords
+from extraction.features.ngrams import LONGEST
+from extraction.features.table_v import tabulate
 from extraction.tags import TAG_INDEX
 from tests.support.typed_pages import typed
 from training import fitting
 from training.answers import AnswerKey
-from training.evaluation import evaluate, log_loss
-from training.examples import UNKNOWN, Sample, examples_of
+from training.evaluation import Count, evaluate, log_loss
+from training.examples import OUTSIDE, UNKNOWN, Sample, examples_of
 from training.labelling import label
 from training.systems import CannotFitError, fit
+from training.systems.forest import as_arrays
+from training.systems.logistic import ngram_labels
 
 TINY_TAGGER = {
     "embedding": 16,
@@ -98,3 +106,50 @@ def test_samples_without_a_found_value_are_refused(samples):
 def test_bad_settings_are_named(samples, changes, message):
     with pytest.raises(CannotFitError, match=message):
         fit("transformer", samples, settings=changes)
+
+
+def test_an_ngram_is_positive_only_as_a_whole_value_or_a_longest_part():
+    key = AnswerKey({"number": ("162054",), "seller_name": ("A B C D E",)})
+    sample = label(typed("No 16 2054\nA B C D E"), key)
+    ngrams = tabulate(sample.features, LONGEST).ngrams
+    labels = ngram_labels(sample, ngrams)
+
+    def positive(tag):
+        return [ngrams[at].text for at in np.flatnonzero(labels[:, TAG_INDEX[tag]] > OUTSIDE)]
+
+    assert positive("number") == ["16 2054"]
+    assert positive("seller_name") == ["A B C D", "B C D E"]
+    assert (labels[:, TAG_INDEX["total"]] == UNKNOWN).all()
+
+
+def test_a_forests_arrays_predict_what_scikit_learn_does():
+    random = np.random.default_rng(0)
+    rows, targets = random.random((300, 5), np.float32), random.integers(3, size=300)
+    fitted = RandomForestClassifier(5, random_state=0).fit(rows[:200], targets[:200])
+    forest = Forest(Keywords({}), [Sorter([], as_arrays(fitted.estimators_))])
+    assert forest.predict(0, rows) == pytest.approx(fitted.predict_proba(rows), abs=0.001)
+
+
+def test_trees_take_the_value_out_of_a_fragment_with_its_caption():
+    def inline(seed):
+        number, total = f"A-{700 + seed}", f"{50 + seed}.00"
+        page = f"Seller: Acme Ltd\nInvoice no. {number} of 02.05.2016\nTotal with 19% {total} EUR"
+        wanted = {"seller_name": "Acme Ltd", "number": number, "issue_date": "2016-05-02",
+                  "total": total, "tax_percent": "19", "currency": "EUR"}  # fmt: skip
+        return typed(page), AnswerKey({name: (value,) for name, value in wanted.items()})
+
+    model = fit("decision-tree", [label(*inline(seed)) for seed in range(3)])
+    assert evaluate(model, [inline(9)]).micro() == Count(6, 6, 6)
+
+
+def test_the_lstm_does_not_train_on_long_invoices(samples):
+    with pytest.raises(CannotFitError, match="more than 5 words"):
+        fit("lstm", samples, settings={"most_words": 5})
+
+
+def test_the_lstm_stops_when_validation_no_longer_improves(samples):
+    wrong = [label(each.features, AnswerKey({"number": ("Shipping",)})) for each in samples[:3]]
+    shares = []
+    changes = TINY_TAGGER | {"epochs": 100, "patience": 2}
+    fit("lstm", samples[:8], wrong, settings=changes, on_progress=lambda at, _: shares.append(at))
+    assert 0.02 < shares[-2] < 0.5

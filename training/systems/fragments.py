@@ -35,7 +35,7 @@ GROUPS = (
     SZEGEDI_FIELDS,
     ("order_id", "net_total", "tax_total", "tax_percent", "amount_due"),
     ("currency", "seller_name", "buyer_name", "iban", "payment_reference",
-     "document_type.credit_note"),
+     "document_type.invoice", "document_type.credit_note"),
     tuple(f"lines.{column}" for column in LINE_COLUMNS),
 )  # fmt: skip
 _MOST_CLASSES = 16
