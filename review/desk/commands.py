@@ -1,5 +1,6 @@
 """What the page asks of the server, as JSON. The work is done by `review.actions`."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, cast
@@ -10,8 +11,6 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 from rest_framework import serializers
-from rest_framework.exceptions import ParseError
-from rest_framework.parsers import JSONParser
 
 from review import actions
 from review.desk.views import shown
@@ -21,13 +20,16 @@ from review.models import Document, Status
 from review.proposals import propose
 from review.state import preview, waiting_count
 
+# Room for the longest form that `Entry` takes, which Django's own limit has not.
+MAX_BYTES = 20_000_000
+
 Answer = dict[str, Any]
 
 
 class Body(serializers.Serializer[Any]):
     revision = serializers.IntegerField(default=None)
     entry = serializers.JSONField(default=None)
-    confirm = serializers.ListField(child=serializers.CharField(), default=())
+    confirm = serializers.ListField(child=serializers.CharField(), default=list)
     note = serializers.CharField(default="", allow_blank=True)
     owner = serializers.PrimaryKeyRelatedField(
         queryset=User.objects.filter(is_active=True), default=None, allow_null=True
@@ -63,9 +65,9 @@ def run(request: HttpRequest, pk: int, command: str) -> JsonResponse:
 
 def _read_body(request: HttpRequest) -> dict[str, Any]:
     try:
-        body = Body(data=JSONParser().parse(request))
-    except ParseError as error:
-        raise InvalidError("The request is not JSON.") from error
+        body = Body(data=json.loads(request.read(MAX_BYTES)))
+    except ValueError as error:
+        raise InvalidError(f"The request is not JSON of at most {MAX_BYTES:,} bytes.") from error
     if not body.is_valid():
         raise InvalidError(f"The request has a wrong {', '.join(body.errors)}.")
     return dict(body.validated_data)
@@ -97,8 +99,8 @@ def _leave(order: Order) -> Answer:
 
 
 def _give_up_upcoming(order: Order) -> None:
-    for document in Document.objects.filter(pk=order.upcoming).exclude(pk=order.document.pk):
-        actions.unclaim(document, user=order.user)
+    if order.upcoming not in (None, order.document.pk):
+        actions.unclaim(Document(pk=order.upcoming), user=order.user)
 
 
 def _save(order: Order) -> Answer:

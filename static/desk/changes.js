@@ -8,7 +8,8 @@ const textsOnly = (value) => JSON.stringify(value, (_, each) => each?.text ?? ea
 export function changesBetween(before, after) {
   return Object.keys(after).flatMap((section) => {
     const [old, value] = [before[section], after[section]];
-    if (!BY_NAME.includes(section)) return textsOnly(old) === textsOnly(value) ? [] : [{ section, value }];
+    if (!BY_NAME.includes(section))
+      return textsOnly(old) === textsOnly(value) ? [] : [{ section, value }];
     const names = Object.keys({ ...old, ...value });
     const changed = names.filter((name) => textsOnly(old[name]) !== textsOnly(value[name]));
     return changed.map((name) => ({ section, name, value: value[name] }));

@@ -22,7 +22,9 @@ function commandGroups({ desk, form, viewer, picker, choices }) {
       command("Alt+M", "Show or hide rarely used fields", () => form.toggleRareFields()),
       command("Alt+L", "Go to the line items", () => (lines.rows[0] ? lines.focus() : lines.add())),
       command("Alt+G", "Go to the totals", () => form.field("total").focus()),
-      command("Alt+N", "Add a row below", () => (form.focused?.list ?? lines).add(form.focused?.row)),
+      command("Alt+N", "Add a row below", () =>
+        (form.focused?.list ?? lines).add(form.focused?.row),
+      ),
       command("Alt+X", "Remove this row", () => form.focused?.list?.remove(form.focused.row)),
     ],
     Invoice: [
@@ -43,7 +45,12 @@ function commandGroups({ desk, form, viewer, picker, choices }) {
       command("Alt+-", "Zoom out", () => viewer.zoom(-1), "zoom-out"),
       command("Alt+W", "Whole page or page width", () => viewer.fit(), "fit"),
       command("Alt+O", "Rotate", () => viewer.rotate(), "rotate"),
-      command("Alt+C", "Select text instead of filling fields", () => picker.toggleSelecting(), "select-text"),
+      command(
+        "Alt+C",
+        "Select text instead of filling fields",
+        () => picker.toggleSelecting(),
+        "select-text",
+      ),
     ],
   };
 }

@@ -2,7 +2,14 @@ import { changesBetween, withChanges } from "./changes.js";
 import { ask, confirmFlags, showHistory } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { Draft } from "./draft.js";
-import { hideConflict, showColleague, showConflict, showFlags, showStanding, toast } from "./notices.js";
+import {
+  hideConflict,
+  showColleague,
+  showConflict,
+  showFlags,
+  showStanding,
+  toast,
+} from "./notices.js";
 import { Presence } from "./presence.js";
 import { command, inTurn, Unreachable } from "./server.js";
 
@@ -43,7 +50,9 @@ export class Desk {
     if (!shown) return this.viewer.close();
 
     const isSame = before?.id === shown.id;
-    this.viewer.show(shown.urls.paper, { again: isSame && before.pages.length !== shown.pages.length });
+    this.viewer.show(shown.urls.paper, {
+      again: isSame && before.pages.length !== shown.pages.length,
+    });
     if (!isSame) showColleague(null);
     showFrame(shown);
     this.form.load(shown);
@@ -60,7 +69,7 @@ export class Desk {
     this.#recover(message);
   }
 
-  /** Bring back what was typed and never saved. Where the document has changed since, the clerk decides. */
+  /** Bring back what was typed and never saved. If it is outdated, the clerk decides. */
   #recover(message) {
     const { draft, form, document } = this;
     const { kept, saved } = draft;
@@ -91,7 +100,8 @@ export class Desk {
     const before = this.form.entry;
     this.form.keepingCursor(() => this.#show(answer.document, message));
     const differs = changesBetween(before, this.form.entry).length > 0;
-    if (!this.draft.disputed && (message || differs)) toast(`${message ?? CHANGED} This is how it stands now.`);
+    if (!this.draft.disputed && (message || differs))
+      toast(`${message ?? CHANGED} This is how it stands now.`);
   }
 
   async #refused({ error, errors }) {
@@ -120,8 +130,13 @@ export class Desk {
    */
   #send(name, body = {}, seen = this.draft) {
     return inTurn(async () => {
+      if (seen !== this.draft) toast(`${CHANGED} Look it over and try again.`, { trouble: true });
       if (seen !== this.draft || !(await seen.save())) return {};
-      const answer = await command(this.document, name, { ...body, entry: this.form.entry, revision: seen.revision });
+      const answer = await command(this.document, name, {
+        ...body,
+        entry: this.form.entry,
+        revision: seen.revision,
+      });
       if (!answer.error) this.open(answer.document);
       else if (answer.error.code !== "unconfirmed") await this.#refused(answer);
       return { ...answer, done: !answer.error };
@@ -133,7 +148,9 @@ export class Desk {
     const { document, draft } = this;
     const body = await question();
     if (!body) return;
-    const [number, sender] = ["number", "seller_name"].map((each) => this.form.field(each).input.value);
+    const [number, sender] = ["number", "seller_name"].map(
+      (each) => this.form.field(each).input.value,
+    );
     let answer = await this.#send(name, body, draft);
     while (answer.error?.code === "unconfirmed") {
       const confirmed = await confirmFlags(answer.flags);
@@ -147,7 +164,9 @@ export class Desk {
       draft.forget();
       this.#undoable = { ...document, revision: answer.revision };
     }
-    toast(`${report} ${number && sender ? `${number} from ${sender}` : document.name}`, { undoable });
+    toast(`${report} ${number && sender ? `${number} from ${sender}` : document.name}`, {
+      undoable,
+    });
   }
 
   accept() {
@@ -212,7 +231,8 @@ function showFrame(shown) {
   const { name, status, urls } = shown;
   Object.assign(byId("file-name"), { textContent: name, title: name });
   for (const link of ["original", "ubl", "csv"]) byId(link).href = urls[link];
-  for (const each of document.querySelectorAll("[data-when]")) each.hidden = !each.dataset.when.includes(status);
+  for (const each of document.querySelectorAll("[data-when]"))
+    each.hidden = !each.dataset.when.includes(status);
   byId("form").hidden = ["queued", "reading", "failed"].includes(status);
   hideConflict();
   showStanding(shown);

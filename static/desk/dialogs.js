@@ -11,7 +11,8 @@ export function ask(name) {
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
-    const answer = () => resolve(dialog.returnValue ? Object.fromEntries(new FormData(form)) : null);
+    const answer = () =>
+      resolve(dialog.returnValue ? Object.fromEntries(new FormData(form)) : null);
     dialog.addEventListener("close", answer, { once: true });
   });
 }
@@ -20,7 +21,13 @@ export function ask(name) {
 export async function confirmFlags(flags) {
   const boxes = byKind(flags).map((same) => {
     const tick = element("input", { type: "checkbox", name: same[0].code, required: true });
-    const label = element("label", {}, tick, element("strong", {}, same[0].title), " I have checked this");
+    const label = element(
+      "label",
+      {},
+      tick,
+      element("strong", {}, same[0].title),
+      " I have checked this",
+    );
     const reasons = same.map((flag) => element("p", {}, ...reasonOf(flag)));
     return element("div", { className: `notice ${toneOf(same[0])}` }, label, ...reasons);
   });
@@ -36,7 +43,14 @@ export function showHistory(events) {
 
 function eventItem({ at, who, label, note, changes }) {
   const change = ({ caption, old, new: value }) =>
-    element("li", {}, `${caption}: `, element("del", {}, old || "empty"), " → ", element("ins", {}, value || "empty"));
+    element(
+      "li",
+      {},
+      `${caption}: `,
+      element("del", {}, old || "empty"),
+      " → ",
+      element("ins", {}, value || "empty"),
+    );
   return element(
     "li",
     {},

@@ -10,3 +10,11 @@ export const byId = (id) => document.getElementById(id);
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const clamp = (number, lowest, highest) => Math.min(Math.max(number, lowest), highest);
+
+/** Replace an element's children only if they differ, so that a screen reader tells them once. */
+export function update(parent, children) {
+  const isSame = (child, index) => child.isEqualNode(parent.children[index]);
+  if (children.length !== parent.children.length || !children.every(isSame)) {
+    parent.replaceChildren(...children);
+  }
+}

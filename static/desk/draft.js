@@ -95,5 +95,9 @@ export class Draft {
 }
 
 function say(textContent, { trouble = false } = {}) {
-  Object.assign(byId("saving"), { textContent, title: textContent, className: trouble ? "trouble" : "muted" });
+  Object.assign(byId("saving"), {
+    textContent,
+    title: textContent,
+    className: trouble ? "trouble" : "muted",
+  });
 }

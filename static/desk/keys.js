@@ -36,7 +36,9 @@ export function showKeys(groups) {
       element("dt", {}, element("kbd", {}, keyLabel(key))),
       element("dd", {}, does),
     ]);
-    byId("key-list").append(element("section", {}, element("h3", {}, heading), element("dl", {}, ...rows)));
+    byId("key-list").append(
+      element("section", {}, element("h3", {}, heading), element("dl", {}, ...rows)),
+    );
     for (const { name, key, does } of commands) {
       for (const button of document.querySelectorAll(`[data-command="${name}"]`)) {
         button.title = `${does} (${keyLabel(key)})`;

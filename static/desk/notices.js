@@ -1,6 +1,6 @@
 // What stands above the form, and the toast that reports on the last action.
 
-import { byId, counted, element } from "./dom.js";
+import { byId, counted, element, update } from "./dom.js";
 import { keyLabel } from "./keys.js";
 
 const TOAST_MS = 8000;
@@ -23,16 +23,35 @@ function button(command, ...children) {
   return made;
 }
 
-export function showStanding({ status, error, hold, rejection_reason: reason, exported, standard }) {
+export function showStanding({
+  status,
+  error,
+  hold,
+  rejection_reason: reason,
+  exported,
+  standard,
+}) {
   const [label, tone] = hold ? ["On hold", "warning"] : STATUSES[status];
-  Object.assign(byId("status"), { textContent: exported && status === "accepted" ? "Exported" : label, className: `badge ${tone}` });
+  Object.assign(byId("status"), {
+    textContent: exported && status === "accepted" ? "Exported" : label,
+    className: `badge ${tone}`,
+  });
   const notices = [
-    ["queued", "reading"].includes(status) && notice("info", "Being read.", "The form appears here when it is done."),
+    ["queued", "reading"].includes(status) &&
+      notice("info", "Being read.", "The form appears here when it is done."),
     status === "failed" && notice("error", "Could not be read.", error.message),
     status === "rejected" && notice("error", "Rejected:", reason),
-    status === "review" && exported && notice("warning", "Already exported.", "A change here must also reach the ledger."),
+    status === "review" &&
+      exported &&
+      notice("warning", "Already exported.", "A change here must also reach the ledger."),
     standard && standardNotice(standard),
-    hold && notice("warning", hold.owner ? `On hold for ${hold.owner}:` : "On hold:", hold.note, button("release", "Take off hold")),
+    hold &&
+      notice(
+        "warning",
+        hold.owner ? `On hold for ${hold.owner}:` : "On hold:",
+        hold.note,
+        button("release", "Take off hold"),
+      ),
   ];
   byId("standing").replaceChildren(...notices.filter(Boolean));
 }
@@ -44,42 +63,65 @@ function standardNotice({ met, higher, missing }) {
 }
 
 export function showColleague(name) {
-  const notices = name ? [notice("warning", `${name} is working on this invoice.`, "You can skip to another.")] : [];
-  if (byId("colleague").textContent !== (notices[0]?.textContent ?? "")) byId("colleague").replaceChildren(...notices);
+  const notices = name
+    ? [notice("warning", `${name} is working on this invoice.`, "You can skip to another.")]
+    : [];
+  update(byId("colleague"), notices);
 }
 
 /** A flag's reason, with a link to the other invoice if there is one. */
 export function reasonOf({ message, url }) {
-  return url ? [message, " ", element("a", { href: url, target: "_blank" }, "Open the other")] : [message];
+  return url
+    ? [message, " ", element("a", { href: url, target: "_blank" }, "Open the other")]
+    : [message];
 }
 
-export const toneOf = (flag) => (FRAUD.has(flag.code) ? "error" : flag.needs_confirmation ? "warning" : "info");
+export const toneOf = (flag) =>
+  FRAUD.has(flag.code) ? "error" : flag.needs_confirmation ? "warning" : "info";
 
 /** Flags in groups of one code, the gravest first. */
 export function byKind(flags) {
   const gravity = ([flag]) => ["error", "warning", "info"].indexOf(toneOf(flag));
-  return [...Map.groupBy(flags, (flag) => flag.code).values()].sort((a, b) => gravity(a) - gravity(b));
+  return [...Map.groupBy(flags, (flag) => flag.code).values()].sort(
+    (a, b) => gravity(a) - gravity(b),
+  );
 }
 
 export function showFlags(flags) {
   // Wrong sums are shown at the totals.
   const shown = flags.filter((flag) => flag.code !== "sums");
   const notices = byKind(shown).map((same) =>
-    notice(toneOf(same[0]), `${same[0].title}.`, ...same.flatMap((flag) => [...reasonOf(flag), " "])),
+    notice(
+      toneOf(same[0]),
+      `${same[0].title}.`,
+      ...same.flatMap((flag) => [...reasonOf(flag), " "]),
+    ),
   );
-  const text = notices.map((each) => each.textContent).join("");
-  if (byId("flags").textContent !== text) byId("flags").replaceChildren(...notices);
+  update(byId("flags"), notices);
 }
 
-/** Set the clerk's unsaved changes beside what is saved. Each has a `caption`, `saved` and `mine`. */
+/** Set unsaved changes beside what is saved. Each has a `caption`, `saved` and `mine`. */
 export function showConflict({ message, differences, canKeep }) {
-  const text = (value) => (Array.isArray(value) ? counted(value.length, "row") : (value?.text ?? value ?? "empty"));
+  const text = (value) =>
+    Array.isArray(value) ? counted(value.length, "row") : (value?.text ?? value ?? "empty");
   const row = (tag, ...texts) => element("tr", {}, ...texts.map((each) => element(tag, {}, each)));
-  const rows = differences.map(({ caption, saved, mine }) => row("td", caption, text(saved), text(mine)));
-  const table = element("table", {}, element("thead", {}, row("th", "Field", "Saved", "You typed")), element("tbody", {}, ...rows));
-  const buttons = [canKeep && button("keep", "Keep my changes"), button("discard", "Discard my changes")];
+  const rows = differences.map(({ caption, saved, mine }) =>
+    row("td", caption, text(saved), text(mine)),
+  );
+  const table = element(
+    "table",
+    {},
+    element("thead", {}, row("th", "Field", "Saved", "You typed")),
+    element("tbody", {}, ...rows),
+  );
+  const buttons = [
+    canKeep && button("keep", "Keep my changes"),
+    button("discard", "Discard my changes"),
+  ];
   const actions = element("div", { className: "actions" }, ...buttons.filter(Boolean));
-  byId("conflict").replaceChildren(notice("error", "Your changes are not saved.", message, table, actions));
+  byId("conflict").replaceChildren(
+    notice("error", "Your changes are not saved.", message, table, actions),
+  );
 }
 
 export function hideConflict() {
@@ -89,9 +131,13 @@ export function hideConflict() {
 let toastTimer;
 
 export function toast(message, { undoable = false, trouble = false } = {}) {
-  const undo = undoable ? [button("undo", "Undo", element("kbd", { ariaHidden: true }, keyLabel("Alt+Z")))] : [];
+  const undo = undoable
+    ? [button("undo", "Undo", element("kbd", { ariaHidden: true }, keyLabel("Alt+Z")))]
+    : [];
   const className = trouble ? "trouble" : "";
-  byId("toast").replaceChildren(element("div", { className }, element("span", {}, message), ...undo));
+  byId("toast").replaceChildren(
+    element("div", { className }, element("span", {}, message), ...undo),
+  );
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS);
 }

@@ -21,9 +21,15 @@ export class Presence {
   async renew() {
     clearTimeout(this.#timer);
     if (document.hidden) return;
-    await inTurn(() => (this.desk.document ? this.#stay() : this.#count())).catch(ignoreUnreachable);
+    await inTurn(() => (this.desk.document ? this.#stay() : this.#count())).catch(
+      ignoreUnreachable,
+    );
     const status = this.desk.document?.status;
-    const delay = !status ? IDLE_MS : ["queued", "reading"].includes(status) ? WAITING_MS : RENEW_MS;
+    const delay = !status
+      ? IDLE_MS
+      : ["queued", "reading"].includes(status)
+        ? WAITING_MS
+        : RENEW_MS;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.renew(), delay);
   }
@@ -36,7 +42,8 @@ export class Presence {
     if (answer.upcoming) this.viewer.prefetch(answer.upcoming.paper);
     showColleague(answer.colleague);
     byId("waiting").textContent = `${answer.waiting} in line`;
-    if (answer.revision !== desk.draft.revision || answer.status !== desk.document.status) await desk.catchUp();
+    if (answer.revision !== desk.draft.revision || answer.status !== desk.document.status)
+      await desk.catchUp();
   }
 
   async #count() {

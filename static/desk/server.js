@@ -26,7 +26,12 @@ export const get = (url) => request(url);
 /** Run one of the commands of review/desk/commands.py on a document. */
 export function command({ urls }, name, body = {}, options = {}) {
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
-  return request(`${urls.page}desk/${name}/`, { ...options, method: "POST", headers, body: JSON.stringify(body) });
+  return request(`${urls.page}desk/${name}/`, {
+    ...options,
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+  });
 }
 
 /** For `catch`, where a lost request is tried again later or is not worth a word. */

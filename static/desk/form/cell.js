@@ -61,7 +61,8 @@ export class Cell {
     if (this.mismatch && !this.mismatch.hint) return "mismatch";
     if (this.flag) return "flagged";
     if (this.isCorrected) return "corrected";
-    if (this.editable && !this.checked && this.proposed?.confidence < this.field.doubt) return "doubtful";
+    if (this.editable && !this.checked && this.proposed?.confidence < this.field.doubt)
+      return "doubtful";
     return this.proposed?.derived ? "derived" : "plain";
   }
 
@@ -136,7 +137,8 @@ export class Cell {
   }
 }
 
-const options = (choices) => Object.entries(choices).map(([value, caption]) => new Option(caption, value));
+const options = (choices) =>
+  Object.entries(choices).map(([value, caption]) => new Option(caption, value));
 
 /** The filled ones among cells, by name, as the server takes them. */
 export function contentsOf(cells) {

@@ -40,13 +40,17 @@ export class Choices {
 
   #item({ value, confidence }, index) {
     const likelihood = confidence === undefined ? "" : `${Math.round(confidence * 100)}%`;
-    const parts = [element("span", {}, spelled(this.#cell.field, value)), element("small", {}, likelihood)];
+    const parts = [
+      element("span", {}, spelled(this.#cell.field, value)),
+      element("small", {}, likelihood),
+    ];
     return element("li", { id: `choice-${index}`, role: "option" }, ...parts);
   }
 
   #moveTo(index) {
     this.#index = (index + this.#options.length) % this.#options.length;
-    for (const [each, item] of [...this.#list.children].entries()) item.ariaSelected = each === this.#index;
+    for (const [each, item] of [...this.#list.children].entries())
+      item.ariaSelected = each === this.#index;
     this.#cell.input.setAttribute("aria-activedescendant", `choice-${this.#index}`);
     this.onMove();
   }
@@ -70,7 +74,8 @@ export class Choices {
 
   close() {
     if (!this.#cell) return;
-    for (const name of ["aria-controls", "aria-activedescendant"]) this.#cell.input.removeAttribute(name);
+    for (const name of ["aria-controls", "aria-activedescendant"])
+      this.#cell.input.removeAttribute(name);
     this.#cell = undefined;
     this.#list.hidden = true;
     this.onMove();

@@ -1,4 +1,4 @@
-import { byId, element } from "../dom.js";
+import { byId, element, update } from "../dom.js";
 import { Cell, contentsOf } from "./cell.js";
 import { List } from "./list.js";
 
@@ -21,7 +21,10 @@ export class Form extends EventTarget {
     const edited = () => this.#fire("edit", "redraw");
     this.fields = layout.fields.map((field) => this.#labelled(new Cell(field, edited)));
     this.ledger = layout.ledger.map((field) => this.#labelled(new Cell(field, edited)));
-    const lists = Object.entries(layout.lists).map(([name, columns]) => [name, new List(name, columns, edited)]);
+    const lists = Object.entries(layout.lists).map(([name, columns]) => [
+      name,
+      new List(name, columns, edited),
+    ]);
     this.lists = Object.fromEntries(lists);
 
     this.element.addEventListener("input", ({ target }) => target.cell.typed());
@@ -38,7 +41,9 @@ export class Form extends EventTarget {
     });
     for (const button of this.element.querySelectorAll(".more")) {
       const part = button.closest(".part");
-      button.addEventListener("click", () => this.#expand([part], !part.classList.contains("expanded")));
+      button.addEventListener("click", () =>
+        this.#expand([part], !part.classList.contains("expanded")),
+      );
     }
   }
 
@@ -80,14 +85,20 @@ export class Form extends EventTarget {
 
   /** The caption of a field, a ledger code or a list. */
   captionOf(name) {
-    return this.lists[name]?.part.ariaLabel ?? this.cells.find((cell) => cell.path === name).caption;
+    return (
+      this.lists[name]?.part.ariaLabel ?? this.cells.find((cell) => cell.path === name).caption
+    );
   }
 
   /** The whole form, as the server takes it. */
   get entry() {
     const codes = Object.entries(contentsOf(this.ledger)).map(([name, { text }]) => [name, text]);
     const lists = Object.values(this.lists).map((list) => [list.name, list.contents]);
-    return { fields: contentsOf(this.fields), ledger: Object.fromEntries(codes), ...Object.fromEntries(lists) };
+    return {
+      fields: contentsOf(this.fields),
+      ledger: Object.fromEntries(codes),
+      ...Object.fromEntries(lists),
+    };
   }
 
   /** Show a document as the server has it. */
@@ -108,10 +119,14 @@ export class Form extends EventTarget {
 
   #put(entry) {
     const [{ proposed }, { editable }] = [this.#document, this];
-    for (const cell of this.fields) cell.load(entry.fields[cell.path], proposed.fields[cell.path], editable);
-    for (const cell of this.ledger) cell.load(entry.ledger[cell.path], this.#suggestion(cell), editable);
-    for (const [name, list] of Object.entries(this.lists)) list.load(entry[name], proposed[name], editable);
-    for (const cell of this.fields) cell.holder.classList.toggle("long", cell.content.text.length > MAX_SHORT);
+    for (const cell of this.fields)
+      cell.load(entry.fields[cell.path], proposed.fields[cell.path], editable);
+    for (const cell of this.ledger)
+      cell.load(entry.ledger[cell.path], this.#suggestion(cell), editable);
+    for (const [name, list] of Object.entries(this.lists))
+      list.load(entry[name], proposed[name], editable);
+    for (const cell of this.fields)
+      cell.holder.classList.toggle("long", cell.content.text.length > MAX_SHORT);
     this.#before = this.focused?.content;
   }
 
@@ -131,7 +146,8 @@ export class Form extends EventTarget {
     for (const mismatch of verdict.sums) {
       // One wrong sum over a whole column should not paint every row.
       const paths = mismatch.fields.length > 4 ? mismatch.fields.slice(-1) : mismatch.fields;
-      for (const path of paths) if (!mismatch.hint || !mismatches.has(path)) mismatches.set(path, mismatch);
+      for (const path of paths)
+        if (!mismatch.hint || !mismatches.has(path)) mismatches.set(path, mismatch);
     }
     const flags = verdict.flags.filter((flag) => flag.needs_confirmation && flag.code !== "sums");
     for (const { cell, path, content } of snapshot) {
@@ -170,7 +186,9 @@ export class Form extends EventTarget {
 
   /** Problems stand under their part of the form; wrong sums stay in view, above the totals. */
   #showNotes() {
-    const notes = new Map(Array.from(this.element.querySelectorAll(".part"), (part) => [part, new Map()]));
+    const notes = new Map(
+      Array.from(this.element.querySelectorAll(".part"), (part) => [part, new Map()]),
+    );
     for (const cell of this.cells) {
       const { problem, mismatch } = cell;
       if (!problem && !mismatch) continue;
@@ -182,9 +200,8 @@ export class Form extends EventTarget {
       else if (mismatch && cell.list) notes.get(part).set(mismatch.message, "remark");
     }
     for (const [part, messages] of notes) {
-      const list = part.querySelector(".notes");
-      if (list.textContent === [...messages.keys()].join("")) continue;
-      list.replaceChildren(...Array.from(messages, ([text, className]) => element("li", { className }, text)));
+      const items = Array.from(messages, ([text, className]) => element("li", { className }, text));
+      update(part.querySelector(".notes"), items);
     }
   }
 
@@ -193,7 +210,8 @@ export class Form extends EventTarget {
     const isCreditNote = this.field("document_type").value === "credit_note";
     for (const cell of this.fields) {
       const inUse = !cell.isEmpty || cell.proposed || cell.problem || cell === this.focused;
-      const wanted = cell.holder.closest(".expanded") || (isCreditNote && cell.path === "original_invoice");
+      const wanted =
+        cell.holder.closest(".expanded") || (isCreditNote && cell.path === "original_invoice");
       cell.holder.hidden = Boolean(cell.field.rare && !inUse && !wanted);
     }
     for (const part of this.element.querySelectorAll(".part:not(.list)")) {

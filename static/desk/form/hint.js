@@ -18,7 +18,8 @@ export function showHint(form) {
   const parts = [element("span", { className: "about", textContent: text, title: text })];
   if (form.editable) {
     const others = cell?.takesText ? cell.alternatives.length : 0;
-    if (others) parts.push(key(cell.list ? "Alt+ArrowDown" : "ArrowDown", counted(others, "other reading")));
+    if (others)
+      parts.push(key(cell.list ? "Alt+ArrowDown" : "ArrowDown", counted(others, "other reading")));
     parts.push(left ? key("Enter", `${left} more to check`) : key("Mod+Enter", "save"));
   }
   byId("hint").replaceChildren(...parts);
@@ -33,7 +34,8 @@ function about(cell) {
     return reads + (proposed ? `Was ${spelled(field, proposed.value)}.` : "");
   }
   if (cell.flag) return cell.flag.message;
-  if (!proposed) return cell.editable && cell.takesText ? "Type, or click or drag on the page." : "";
+  if (!proposed)
+    return cell.editable && cell.takesText ? "Type, or click or drag on the page." : "";
   if (proposed.suggested) return "From this supplier's last invoice.";
   if (proposed.derived) return "Not printed: derived from other values.";
   if (cell.state === "doubtful") return `Doubtful: ${Math.round(proposed.confidence * 100)}% sure.`;

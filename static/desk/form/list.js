@@ -17,7 +17,8 @@ export class List {
     this.body = this.part.querySelector("tbody");
     this.addButton = this.part.querySelector(".add");
     this.addButton.addEventListener("click", () => this.add());
-    const heading = (column) => element("th", { scope: "col", className: this.#classOf(column) }, column.caption);
+    const heading = (column) =>
+      element("th", { scope: "col", className: this.#classOf(column) }, column.caption);
     this.part.querySelector("thead tr").append(...columns.map(heading), element("td"));
   }
 
@@ -34,15 +35,20 @@ export class List {
     this.addButton.hidden = !editable;
     // A draft may have gained or lost rows, so a row is known by where it stands on the page.
     const byPlace = new Map(
-      proposedRows.flatMap(({ cells }) => Object.values(cells).map((value) => [placeOf(value), cells])),
+      proposedRows.flatMap(({ cells }) =>
+        Object.values(cells).map((value) => [placeOf(value), cells]),
+      ),
     );
     byPlace.delete(null);
     const proposalFor = (row, index) =>
-      Object.values(row).map((content) => byPlace.get(placeOf(content))).find(Boolean) ??
+      Object.values(row)
+        .map((content) => byPlace.get(placeOf(content)))
+        .find(Boolean) ??
       (contents.length === proposedRows.length ? proposedRows[index].cells : {});
     this.rows = contents.map((row, index) => this.#row(row, proposalFor(row, index)));
     this.body.replaceChildren(...this.rows.map((row) => row.element));
-    const unfolded = this.name === "lines" && this.rows.length > 0 && this.rows.length <= MAX_UNFOLDED;
+    const unfolded =
+      this.name === "lines" && this.rows.length > 0 && this.rows.length <= MAX_UNFOLDED;
     this.part.querySelector("details").open = unfolded;
     this.#number();
   }
@@ -54,7 +60,11 @@ export class List {
       cell.load(contents[cell.field.name], proposed[cell.field.name], this.#editable);
       return (cell.holder = element("td", { className: this.#classOf(cell.field) }, cell.element));
     });
-    row.remover = element("button", { className: "remove", tabIndex: -1, hidden: !this.#editable }, "×");
+    row.remover = element(
+      "button",
+      { className: "remove", tabIndex: -1, hidden: !this.#editable },
+      "×",
+    );
     row.remover.addEventListener("click", () => this.remove(row));
     row.element = element("tr", {}, ...holders, element("td", {}, row.remover));
     return row;
@@ -78,7 +88,9 @@ export class List {
   /** A folded list shows the gist of its first rows. */
   showGist() {
     const gist = (row) => {
-      const { description, rate, amount } = Object.fromEntries(row.map((cell) => [cell.field.name, cell.input.value]));
+      const { description, rate, amount } = Object.fromEntries(
+        row.map((cell) => [cell.field.name, cell.input.value]),
+      );
       return `${description ?? (rate && `${rate}%:`)} ${amount}`;
     };
     this.part.querySelector(".aside").textContent = this.rows.slice(0, 4).map(gist).join(" · ");
@@ -94,7 +106,8 @@ export class List {
       headings[index].hidden = hidden;
       for (const row of this.rows) row[index].holder.hidden = hidden;
     });
-    this.part.querySelector(".more").hidden = !all && ![...headings].some((heading) => heading.hidden);
+    this.part.querySelector(".more").hidden =
+      !all && ![...headings].some((heading) => heading.hidden);
   }
 
   add(after = this.rows.at(-1)) {

@@ -2,12 +2,19 @@
 
 /** The same box once the page is turned clockwise by a multiple of 90 degrees. */
 export function turned([left, top, right, bottom], degrees) {
-  return degrees ? turned([1 - bottom, left, 1 - top, right], degrees - 90) : [left, top, right, bottom];
+  return degrees
+    ? turned([1 - bottom, left, 1 - top, right], degrees - 90)
+    : [left, top, right, bottom];
 }
 
 export function around(boxes) {
   const edges = (side) => boxes.map((box) => box[side]);
-  return [Math.min(...edges(0)), Math.min(...edges(1)), Math.max(...edges(2)), Math.max(...edges(3))];
+  return [
+    Math.min(...edges(0)),
+    Math.min(...edges(1)),
+    Math.max(...edges(2)),
+    Math.max(...edges(3)),
+  ];
 }
 
 /** Lay an element over a box of its parent. */

@@ -81,7 +81,9 @@ export class Page {
     }
     this.#drawMarks();
     const widest = Math.sqrt(MAX_CANVAS_PIXELS * this.aspect);
-    const width = Math.round(Math.min(this.sheetWidth * Math.max(devicePixelRatio, MIN_PIXEL_RATIO), widest));
+    const width = Math.round(
+      Math.min(this.sheetWidth * Math.max(devicePixelRatio, MIN_PIXEL_RATIO), widest),
+    );
     if (this.#rendering?.width !== width) await this.#render(source, width);
   }
 
@@ -128,6 +130,11 @@ export class Page {
   locate(box) {
     const [left, top, right, bottom] = turned(box, (this.#turn + this.#view.rotation) % 360);
     const { x, y, width, height } = this.element.getBoundingClientRect();
-    return new DOMRect(x + left * width, y + top * height, (right - left) * width, (bottom - top) * height);
+    return new DOMRect(
+      x + left * width,
+      y + top * height,
+      (right - left) * width,
+      (bottom - top) * height,
+    );
   }
 }

@@ -67,10 +67,12 @@ export class Picker {
       const [x, y] = [down.x + now.x - origin.x, down.y + now.y - origin.y];
       const band = new DOMRect(x, y, event.x - x, event.y - y);
       if (!dragged && Math.hypot(band.width, band.height) < DRAG_PIXELS) return;
-      dragged = page.words.map((word) => page.locate(word.box)).flatMap((box, index) => {
-        const taken = box.right > band.left && box.left < band.right;
-        return taken && takes(band.top, band.bottom, box.top, box.bottom) ? [index] : [];
-      });
+      dragged = page.words
+        .map((word) => page.locate(word.box))
+        .flatMap((box, index) => {
+          const taken = box.right > band.left && box.left < band.right;
+          return taken && takes(band.top, band.bottom, box.top, box.bottom) ? [index] : [];
+        });
       this.#showDrag(band, words, dragged);
     };
     const finish = ({ shiftKey }) => {
@@ -79,7 +81,8 @@ export class Picker {
       // In turn, so that an accept right after the click has the value.
       inTurn(async () => {
         const indexes = dragged ?? (await this.#clicked(page, down.target.closest(".word"), cell));
-        if (indexes.length > 0 && this.viewer.pages.includes(page)) this.#fill(cell, page, indexes, shiftKey);
+        if (indexes.length > 0 && this.viewer.pages.includes(page))
+          this.#fill(cell, page, indexes, shiftKey);
       });
     };
     addEventListener("mousemove", move);
@@ -91,7 +94,11 @@ export class Picker {
     const text = picked.map((word) => word.text).join(" ");
     const boxes = picked.map((word) => word.box);
     if (appending && cell.content.page === page.number) boxes.push(cell.content.box);
-    cell.fill({ text: appending ? `${cell.input.value} ${text}` : text, page: page.number, box: around(boxes) });
+    cell.fill({
+      text: appending ? `${cell.input.value} ${text}` : text,
+      page: page.number,
+      box: around(boxes),
+    });
   }
 
   #showDrag(band, words, indexes) {

@@ -24,7 +24,9 @@ export class Viewer {
   constructor() {
     new ResizeObserver(() => this.#layOut()).observe(this.scroller);
     this.scroller.addEventListener("scroll", () => this.#showPageNumber());
-    this.#pageNumber.addEventListener("change", () => this.goToPage(parseInt(this.#pageNumber.value)));
+    this.#pageNumber.addEventListener("change", () =>
+      this.goToPage(parseInt(this.#pageNumber.value)),
+    );
   }
 
   get pages() {
@@ -44,7 +46,9 @@ export class Viewer {
   get #current() {
     const { top, height } = this.scroller.getBoundingClientRect();
     const reaches = (page) => page.element.getBoundingClientRect().bottom >= top + height / 2;
-    return this.scroller.scrollTop ? (this.pages.find(reaches) ?? this.pages.at(-1)) : this.pages[0];
+    return this.scroller.scrollTop
+      ? (this.pages.find(reaches) ?? this.pages.at(-1))
+      : this.pages[0];
   }
 
   /** `again` reads the file anew although it is already shown. */
@@ -133,7 +137,9 @@ export class Viewer {
     if (!loaded || source !== this.#wanted) return;
     const [box, pane] = [page.locate(source.box), this.scroller.getBoundingClientRect()];
     const shift = (start, end, paneStart, paneEnd) =>
-      start < paneStart + MARGIN || end > paneEnd - 2 * MARGIN ? (start + end - paneStart - paneEnd) / 2 : 0;
+      start < paneStart + MARGIN || end > paneEnd - 2 * MARGIN
+        ? (start + end - paneStart - paneEnd) / 2
+        : 0;
     this.scroller.scrollBy(
       shift(box.left, box.right, pane.left, pane.right),
       shift(box.top, box.bottom, pane.top, pane.bottom),

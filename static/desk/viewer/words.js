@@ -12,7 +12,10 @@ ruler.font = `${RULER_SIZE}px sans-serif`;
 export function wordElements(lines, turn, aspect) {
   let index = 0;
   return lines.flatMap((line) => [
-    ...line.flatMap(({ text, box }) => [wordElement(text, turned(box, turn), aspect, index++), " "]),
+    ...line.flatMap(({ text, box }) => [
+      wordElement(text, turned(box, turn), aspect, index++),
+      " ",
+    ]),
     element("br"),
   ]);
 }
