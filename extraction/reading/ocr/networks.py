@@ -84,5 +84,7 @@ def _session(network: str) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = 1
     # Every input has another size, so plans for memory would pile up unused.
     options.enable_mem_pattern = False
+    # The detector needs hundreds of megabytes for a moment, which an arena would never give back.
+    options.enable_cpu_mem_arena = network != _DETECTOR
     path = distribution("rapidocr").locate_file(f"rapidocr/models/{network}")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

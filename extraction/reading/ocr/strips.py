@@ -20,6 +20,8 @@ _TELLING_LENGTH = 3
 # Cores thinner than this many of the detector's pixels merge with their neighbours or vanish.
 _THINNEST_CORE = 4.5
 _MOST_ZOOM = 1.6
+# The detector's memory grows with the pixels that it sees.
+_MOST_DETAIL = 3_000_000
 _LONGEST_STRIP = 4000
 
 
@@ -83,7 +85,8 @@ def find_strips(pixels: Pixels, detail: float) -> list[Strip]:
     cores = _cores(inked, scale)
     thickness = [core.height * scale for core in cores if core.telling]
     if thickness and (usual := float(np.median(thickness))) < _THINNEST_CORE:
-        cores = _cores(inked, scale * min(_MOST_ZOOM, 1.3 * _THINNEST_CORE / usual))
+        zoom = min(_MOST_ZOOM, 1.3 * _THINNEST_CORE / usual, math.sqrt(_MOST_DETAIL / detail))
+        cores = _cores(inked, scale * zoom)
     return [_grown(replace(core, x=core.x + left, y=core.y + top)) for core in cores]
 
 
