@@ -27,22 +27,27 @@ def postprocess(features: Features, tagging: Tagging) -> Invoice:
 
     ranked = ranked_candidates(evidence)
     chosen = assign(ranked)
+    certainties = {
+        name: confidence.assigned_certainty(name, chosen, ranked[name]) for name in ranked
+    }
 
     lines, taxes, charges = line_items(evidence), tax_rows(evidence), charge_rows(evidence)
     line_sum = sum((row["amount"].number for row in lines), Decimal(0)) if lines else None
     totals = choose_totals(evidence, taxes, charges, line_sum)
-    chosen |= totals.chosen | choose_balance(evidence, totals.chosen)
+    chosen |= totals.chosen
     ranked |= totals.ranked | {"currency": choices.currencies(evidence, chosen.get("total"))}
     chosen |= {"currency": each for each in ranked["currency"][:1]}
+    chosen |= choose_balance(
+        evidence, totals.chosen, chosen["currency"].value if "currency" in chosen else None
+    )
     chosen["document_type"] = choices.document_type(evidence)
     if method := choices.payment_method(evidence, chosen):
         chosen["payment_method"] = method
     if not any(row["amount"].number for row in taxes) and (category := untaxed_category(evidence)):
         taxes = [{**(taxes[0] if taxes else {}), "category": category}]
 
-    certainties = {
-        name: confidence.certainty(chosen.get(name), ranked.get(name, ())) for name in FIELDS
-    } | totals.certainty
+    certainties = {name: each.probability for name, each in chosen.items()} | certainties
+    certainties |= totals.certainty
     for name, each in chosen.items():
         if name not in totals.certainty or not totals.is_proven:
             certainties[name] *= confidence.legibility(each)

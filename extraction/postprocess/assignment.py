@@ -49,6 +49,10 @@ def assign(ranked: Mapping[str, Sequence[Candidate]]) -> dict[str, Candidate]:
     return chosen
 
 
+def empty_cost(name: str) -> float:
+    return cost(_LEAST.get(name, _LEAST_OTHERWISE))
+
+
 def _hungarian(
     names: Sequence[str],
     ranked: Mapping[str, Sequence[Candidate]],
@@ -59,7 +63,7 @@ def _hungarian(
     # The last columns are for staying empty.
     costs = np.full((len(names), len(keys) + len(names)), _IMPOSSIBLE)
     for row, (name, offer) in enumerate(zip(names, offers, strict=True)):
-        costs[row, len(keys) :] = cost(_LEAST.get(name, _LEAST_OTHERWISE))
+        costs[row, len(keys) :] = empty_cost(name)
         for each, candidate in offer.items():
             costs[row, keys.index(each)] = cost(candidate.probability)
     for row, column in zip(*linear_sum_assignment(costs), strict=True):
@@ -106,7 +110,7 @@ def _fuller_names_first(names: list[Candidate]) -> list[Candidate]:
         fuller = [
             other
             for other in names
-            if other.probability > 0.4
+            if other.probability > 0.6
             and set(other.tokens).isdisjoint(name.tokens)
             and compact(name.value) in compact(other.value)
         ]

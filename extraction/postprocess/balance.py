@@ -11,13 +11,29 @@ _MOST_CANDIDATES = 3
 _ADDS_UP = 20
 
 
-def choose_balance(evidence: Evidence, totals: dict[str, Candidate]) -> dict[str, Candidate]:
+def choose_balance(
+    evidence: Evidence, totals: dict[str, Candidate], currency: str | None
+) -> dict[str, Candidate]:
     """The amount due, prepaid, previous balance and rounding, where they are printed."""
     if "total" not in totals:
         return {}
     total = totals["total"].number
     names = ("amount_due", "prepaid", "previous_balance")
-    options = [[*evidence.values(name)[:_MOST_CANDIDATES], None] for name in names]
+    # An invoice may repeat what is due in another currency.
+    signs = [each for each in evidence.places("currency") if each.probability > _LIKELY]
+    converted = {
+        each.first.phrase for each in signs if currency not in (each.value, *each.other_readings)
+    }
+    converted -= {each.first.phrase for each in signs if each.value == currency}
+    options = [
+        [
+            *[each for each in evidence.values(name) if each.first.phrase not in converted][
+                :_MOST_CANDIDATES
+            ],
+            None,
+        ]
+        for name in names
+    ]
 
     def likelihood(picks: tuple[Candidate | None, ...]) -> float:
         result = 1.0

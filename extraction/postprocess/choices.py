@@ -20,9 +20,19 @@ def document_type(evidence: Evidence) -> Candidate:
     credit, invoice = (
         _strongest(evidence, f"document_type.{each}", each) for each in ("credit_note", "invoice")
     )
-    if credit.probability > max(0.5, invoice.probability - 0.2):
-        return replace(credit, probability=credit.probability - invoice.probability / 4)
-    return replace(invoice, probability=1 - credit.probability)
+    # A title stands high on the first page. Further down, "credit" is a column or a payment.
+    is_title = (
+        bool(credit.tokens) and credit.first.page == 1 and _is_above_the_items(evidence, credit)
+    )
+    probability = credit.probability * (1 if is_title else 0.4) * (1 - invoice.probability / 4)
+    if probability > 0.4:
+        return replace(credit, probability=probability)
+    return replace(invoice, probability=1 - probability)
+
+
+def _is_above_the_items(evidence: Evidence, title: Candidate) -> bool:
+    amounts = evidence.distinct_places("lines.amount", 0.5)
+    return not amounts or title.first.line < amounts[0].first.line - 2
 
 
 def payment_method(evidence: Evidence, chosen: dict[str, Candidate]) -> Candidate | None:
@@ -79,7 +89,11 @@ def currencies(evidence: Evidence, total: Candidate | None) -> list[Candidate]:
         best = ranked[0]
         is_shared_sign = bool(best.tokens) and len(parse_currency(text_of(best.tokens))) > 1
         if is_shared_sign and best.value not in (*at_home, *conventions.currencies):
-            ranked[0] = replace(best, probability=best.probability * _GUESSED)
+            # A dollar with nothing at all to go by is nearly always American.
+            is_usual = best.value == "USD" and not conventions.country
+            ranked[0] = replace(
+                best, probability=best.probability * (0.95 if is_usual else _GUESSED)
+            )
         return ranked
     return [Candidate(value, _GUESSED) for value in at_home[:1]] + ranked
 
@@ -88,5 +102,6 @@ def _strongest(evidence: Evidence, tag: str, value: str) -> Candidate:
     tagged = evidence.tagged(tag)
     if not tagged:
         return Candidate(value, 0.0)
-    at = max(tagged, key=lambda each: tagged[each][0])
-    return Candidate(value, tagged[at][0], (evidence.tokens[at],) if tagged[at][0] > 0.5 else ())
+    # Of words that are about as likely, the first.
+    at = next(each for each in tagged if tagged[each][0] >= 0.8 * evidence.peak(tag))
+    return Candidate(value, tagged[at][0], (evidence.tokens[at],) if tagged[at][0] > 0.3 else ())

@@ -1,20 +1,41 @@
 """How far each value, and the invoice as a whole, can be trusted."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from extraction.fields import CLOUDSCAN_FIELDS
-from extraction.postprocess.candidates import Candidate
+from extraction.parsers.identifiers import compact
+from extraction.postprocess.assignment import empty_cost
+from extraction.postprocess.candidates import Candidate, cost
 
-# Each of CloudScan's fields must be at least this certain for an invoice to be confident.
-CERTAIN = 0.9
+# An invoice is confident when the product of its certainties is at least this.
+CERTAIN = 0.8
+
+_AMBIGUOUS = 0.6
+# Any stray figure looks like an order number of one or two characters.
+_SHORT_ORDER_ID = 0.75
 
 
-def certainty(chosen: Candidate | None, ranked: Sequence[Candidate]) -> float:
-    """That a field's value is right, or, where it has none, that it is rightly empty."""
-    rival = max((each.probability for each in ranked if each is not chosen), default=0)
-    if chosen is None:
-        return 1 - rival
-    return chosen.probability * (1 - rival / 2) * (0.6 if chosen.other_readings else 1)
+def assigned_certainty(
+    name: str, chosen: Mapping[str, Candidate], ranked: Sequence[Candidate]
+) -> float:
+    """The share of a field's odds that its value has, or that being empty has if it has none."""
+    value = chosen.get(name)
+    taken = {each.tokens for other, each in chosen.items() if other != name}
+    # Words that another field has taken are much less of a rival.
+    rivals = sum(
+        math.exp(-cost(each.probability)) * (0.3 if each.tokens in taken else 1)
+        for each in ranked
+        if each is not value
+    )
+    empty = math.exp(-empty_cost(name))
+    if value is None:
+        return empty / (empty + rivals)
+    odds = math.exp(-cost(value.probability))
+    certainty = odds / (odds + rivals + empty)
+    if name == "order_id" and len(compact(value.value)) < 3:
+        certainty *= _SHORT_ORDER_ID
+    return certainty * (_AMBIGUOUS if value.other_readings else 1)
 
 
 def legibility(candidate: Candidate) -> float:
@@ -22,5 +43,7 @@ def legibility(candidate: Candidate) -> float:
 
 
 def is_confident(certainties: Mapping[str, float], totals_proven: bool) -> bool:
-    names = ("document_type", *CLOUDSCAN_FIELDS)
-    return totals_proven and all(certainties[name] >= CERTAIN for name in names)
+    # The net total follows from the other two, so their doubts are its own.
+    names = ("document_type", *(name for name in CLOUDSCAN_FIELDS if name != "net_total"))
+    together = math.prod(certainties.get(name, 0) for name in names)
+    return totals_proven and min(together, certainties["net_total"]) >= CERTAIN

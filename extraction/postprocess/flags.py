@@ -14,7 +14,9 @@ NOT_AN_INVOICE = Flag(
 def looks_like_an_invoice(evidence: Evidence) -> bool:
     amounts = max(map(evidence.peak, ("total", "amount_due", "net_total", "lines.amount")))
     title = max(map(evidence.peak, ("document_type.invoice", "document_type.credit_note")))
-    return amounts > 0.5 or min(title, evidence.peak("number")) > 0.5 or min(title, amounts) > 0.1
+    number = evidence.peak("number")
+    has_money = any(each.is_money for each in evidence.features.figures.numbers)
+    return amounts > 0.5 or min(title, amounts) > 0.1 or min(title + has_money, number) > 0.6
 
 
 def unread_pages(evidence: Evidence) -> Iterator[Flag]:

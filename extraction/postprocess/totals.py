@@ -12,6 +12,7 @@ from extraction.postprocess.taxes import Row
 
 ZERO = Decimal(0)
 _MOST_CANDIDATES = 6
+_LAST_RESORT = 0.1
 _CENTS = Decimal("0.021")
 
 # What arithmetic takes off a choice's cost, which is otherwise that of its three candidates.
@@ -65,6 +66,11 @@ class _Search:
             "net_total", _summed(self.bases, 0.6), subtotal=0.1, **{"taxes.base": 0.05}
         )
         self.totals = self._offers("total", amount_due=0.3, net_total=0.02, subtotal=0.02)
+        self.totals = (
+            self.totals
+            if self.totals and self.totals[0].probability > _LAST_RESORT
+            else [*self._largest_amount(), *self.totals]
+        )
         self.tax_totals = self._offers("tax_total", *self._summed_taxes(), **{"taxes.amount": 0.3})
         self.printed_rates = [
             Candidate(f"{each.value:g}", 0.5, tuple(evidence.tokens[each.start : each.end]))
@@ -86,6 +92,13 @@ class _Search:
 
     def _likely(self, tag: str) -> Candidate | None:
         return next((each for each in self.evidence.values(tag) if each.probability > 0.5), None)
+
+    def _largest_amount(self) -> list[Candidate]:
+        amounts = [each for each in self.evidence.features.figures.numbers if each.is_money]
+        return [
+            Candidate(f"{value:.2f}", _LAST_RESORT, tuple(self.evidence.tokens[start:end]))
+            for start, end, value, *_ in sorted(amounts, key=lambda each: abs(each.value))[-1:]
+        ]
 
     def _summed_taxes(self) -> Iterator[Candidate | None]:
         """All rows of tax together, or any two or three amounts that look like tax."""
@@ -183,7 +196,8 @@ class _Search:
         if len(rates) == 2 and rates[0].number == rates[1].number and net and tax:
             if _is_tax_on(net, 2 * rates[0].number, tax):
                 return Candidate(f"{(2 * rates[0].number).normalize():f}", best), 0.98
-        if len({each.number for each in rates}) > 1:
+        likely = [each for each in self.rates if each.probability > 0.5]
+        if len({each.number for each in (*rates, *likely)}) > 1:
             return None, 0.98
         if not tax:
             zero = next((each for each in self.rates if not each.number), None)
@@ -191,8 +205,15 @@ class _Search:
             if taxed < 0.8 or (zero and zero.probability > taxed):
                 return (zero if zero and zero.probability > 0.5 else None), 1 - taxed
         if best > 0.5:
-            return self.rates[0], best * 0.8
+            return self.rates[0], best * (0.95 if tax else 0.6)
         return None, 1 - best
+
+
+def _alike(one: Decimal | None, other: Decimal | None) -> bool:
+    """A total before and after cash rounding is the same total."""
+    one, other = one or ZERO, other or ZERO
+    is_rounded = one % 1 == 0 or other % 1 == 0
+    return one == other or (is_rounded and abs(one - other) < min(1, abs(one) / 100))
 
 
 def _summed(amounts: Sequence[Candidate], weight: float) -> Candidate | None:
@@ -221,8 +242,7 @@ def choose_totals(
     likelihoods = [(each.completed(), math.exp(costs[best] - costs[each])) for each in costs]
     whole = sum(likelihood for _, likelihood in likelihoods)
     certainty = {
-        name: sum(each for other, each in likelihoods if (other[at] or 0) == (amounts[at] or 0))
-        / whole
+        name: sum(each for other, each in likelihoods if _alike(other[at], amounts[at])) / whole
         for at, name in enumerate(names)
     }
     chosen = {

@@ -129,11 +129,14 @@ def _name_lines(sheet: Sheet, party: Party, role: str, dice: Dice) -> tuple[list
         attention = Pair(caption, joined([salutation, plain(party.person)]))
         second = sheet.inline(attention) if dice.chance(0.75) else voice.caption("department")
         (above if dice.chance(0.25) else below).append(second)
-    if role == "seller" and dice.chance(0.16):
-        trade = joined([voice.value("trades"), plain(voice.babble(dice, 2))])
+    if role == "seller" and dice.chance(0.2):
+        trade = joined([voice.value("trades"), plain(voice.babble(dice, 3).title())])
         below.append(dice.choice((voice.value("slogans"), plain(party.person), trade)))
     if dice.chance(0.05):
         below.append(joined([plain(dice.choice(("c/o", "C/O", ""))), voice.say("company")]))
+    if role == "buyer" and dice.chance(0.02):
+        # A postal barcode's font.
+        above.append(plain("".join(dice.choices("ADFT", k=dice.randint(30, 65)))))
     if dice.chance(0.05):
         number = Pair(voice.caption(dice.choice(("number_sign", "other_id"))), voice.say("id"))
         (above if dice.chance(0.5) else below).append(sheet.inline(number))
@@ -191,6 +194,9 @@ def party_panel(
         lead = sheet.inline(Pair(voice.caption(heading) if heading else [], name))
         text = joined([lead, *lines, *map(sheet.inline, details)], dice.choice((", ", ", ", " - ")))
         return font.set(text, sheet.width * dice.choice((0.45, 1)))
+    if dice.chance(0.1) and lines:
+        # Made-up and rural addresses have no house number, and look much like names.
+        lines[0] = _tagged(sheet, role, "street", voice.babble(dice, 3).title())
     if dice.chance(0.18):
         lines = [joined(lines, dice.choice((", ", ", ", " ", " | ", " - ")))]
     if heading and dice.chance(0.08):
@@ -248,7 +254,10 @@ def logo(sheet: Sheet, dice: Dice, stands_for_name: bool) -> Block:
     if dice.chance(0.1):
         text = plain(re.sub(r"\..*", "", seller.domain), "seller_name")
     named = stands_for_name or seller.brand == seller.name
-    font = sheet.font.scaled(dice.uniform(1.4, 3.2))
+    font = sheet.font.scaled(dice.uniform(1.1, 3.2))
     mark = font.set(bold(text if named else untagged(text), dice.chance(0.6)), sheet.width / 2)
-    slogan = sheet.voice.value("slogans") if dice.chance(0.3) else []
-    return stack([mark, sheet.font.set(slogan, sheet.width / 2)])
+    slogan = dice.choices(
+        [[], sheet.voice.value("slogans"), plain(sheet.voice.babble(dice, 5))], [6, 2, 2]
+    )[0]
+    parts = [mark, sheet.font.scaled(dice.uniform(0.8, 1.4)).set(slogan, sheet.width / 2)]
+    return sheet.across(parts, dice) if slogan and dice.chance(0.3) else stack(parts)

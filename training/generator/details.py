@@ -82,6 +82,15 @@ def _together(first: Pair, second: Pair, dice: Dice) -> Pair:
     )
 
 
+def _some_words(sheet: Sheet) -> Text:
+    """At times a word of a caption, which means nothing where it stands as a value."""
+    voice, luck = sheet.voice, sheet.luck
+    if luck.chance(0.8):
+        return plain(voice.babble(luck, 3))
+    key = luck.choice(("order_id", "buyer", "seller", "credit_title", "description", "prepaid"))
+    return plain(luck.usual(voice.language.captions[key]).split()[0].strip("{}"))
+
+
 def distractor(sheet: Sheet, dice: Dice) -> Pair:
     voice = sheet.voice
     kind = dice.weighted(
@@ -102,9 +111,7 @@ def distractor(sheet: Sheet, dice: Dice) -> Pair:
     value = {
         "other_id": lambda: voice.say("id" if dice.chance(0.88) else "count"),
         "other_date": lambda: voice.say("other_date"),
-        "other_text": lambda: joined(
-            [plain(voice.babble(sheet.luck, 3)), voice.say("count") * dice.chance(0.25)]
-        ),
+        "other_text": lambda: joined([_some_words(sheet), voice.say("count") * dice.chance(0.3)]),
         "third_party": lambda: voice.say("company"),
         "contact": lambda: voice.say("person"),
         "period": voice.period,

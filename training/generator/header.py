@@ -89,7 +89,7 @@ def header(sheet: Sheet, dice: Dice, with_total: bool) -> Header:
     number_in_details = numbered and (not number_in_title or dice.chance(0.15))
 
     pairs = details.detail_pairs(sheet, dice.fork(), number_in_details, date_place == "details")
-    buyer_place = dice.weighted({"panel": 90, "details": 4, "": 6})
+    buyer_place = dice.weighted({"panel": 87, "details": 5, "": 8})
     if buyer_place == "details":
         pairs.insert(
             dice.randint(0, len(pairs)), Pair(voice.caption("buyer"), voice.say("buyer_name"))
@@ -187,7 +187,7 @@ def header(sheet: Sheet, dice: Dice, with_total: bool) -> Header:
                 return sheet.font.set(
                     notes.prose(sheet, dice, 2), sheet.width * dice.uniform(0.25, 0.5)
                 )
-            case "L" if dice.chance(0.3):
+            case "L" if dice.chance(0.3 if has_seller or has_return_line else 0.6):
                 return addresses.logo(
                     sheet, dice, stands_for_name=not has_seller and not has_return_line
                 )

@@ -181,7 +181,13 @@ class _Cells:
 
     def heading(self, key: str, dice: Dice) -> Text:
         if key == "other_column" and dice.chance(0.4):
-            return self.voice.cased(plain(self.voice.babble(dice, 2)))
+            words = self.voice.language.captions[
+                dice.choice(("credit_title", "order_id", "number"))
+            ]
+            borrowed = f"{dice.usual(words).split()[0]} {self.voice.babble(dice, 1)}"
+            return self.voice.cased(
+                plain(borrowed if dice.chance(0.2) else self.voice.babble(dice, 2))
+            )
         if key == "line_tax_half":
             return plain(dice.choice(self.sheet.sale.sums.taxes).name)
         if key == "unit" and dice.chance(0.2):

@@ -83,7 +83,7 @@ def _carried_forward(sheet: Sheet, amount: Decimal) -> Block:
 
 
 def invoice_pages(sheet: Sheet, style: Dice) -> list[list[Placed]]:
-    is_itemised = style.chance(0.975)
+    is_itemised = style.chance(0.965)
     has_totals = is_itemised or style.chance(0.5)
     top = header(sheet, style.fork(), with_total=not has_totals)
     bank_place = style.weighted({"footer": 4 * bool(sheet.sale.seller.iban), "panel": 4, "": 3})

@@ -73,7 +73,8 @@ class Voice:
         separators = re.findall(r"\D", example.replace("\xa0", " ").replace("\u202f", " "))
         self._point = separators[-1] if re.search(r"\D\d\d$", example) else ""
         self._group = separators[0] if len(separators) > bool(self._point) else ""
-        self._point = self._point or ("." if self._group == "," else ",")
+        self._group += " " * (self._group == "," and style.chance(0.01))
+        self._point = self._point or ("." if "," in self._group else ",")
         self._whole_ending = style.weighted({None: 22, "": 2.5, ",-": float(self._point == ",")})
         self._minus = style.weighted({"-{}": 16, "{}-": 1.5, "({})": 2, "- {}": 1.5, "−{}": 0.5})
         self._dash_for_zero = style.chance(0.06)
