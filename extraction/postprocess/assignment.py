@@ -80,7 +80,11 @@ def _weighed(evidence: Evidence, name: str) -> list[Candidate]:
         candidates = [
             _with_odds(each, odds[checksum(kind, each.value, country)]) for each in candidates
         ]
+    if name == "order_id":
+        dates = {each.text for each in evidence.features.figures.dates if not each.text.isdigit()}
+        candidates = [_with_odds(each, 0.1) if each.value in dates else each for each in candidates]
     if name.endswith("_name"):
+        candidates = [each for each in candidates if sum(map(str.isalpha, each.value)) > 1]
         candidates = _fuller_names_first(candidates)
     for code in evidence.features.document.codes:
         if value := code.values.get(name):

@@ -61,8 +61,15 @@ def currencies(evidence: Evidence, total: Candidate | None) -> list[Candidate]:
     total_line = total.first.line if total and total.tokens else None
     votes: dict[str, float] = defaultdict(float)
     shown: dict[str, Candidate] = {}
+    at_home = COUNTRY_CURRENCIES.get(conventions.country or "", [])
     for each in places:
-        votes[each.value] = min(votes[each.value] + each.probability, _MOST_VOTES)
+        # Away from home, "Fr" is sooner a Friday and "ft" a length.
+        is_a_word = each.first.text.isalpha() and each.value not in (
+            *at_home,
+            *conventions.currencies,
+        )
+        vote = each.probability * (0.2 if is_a_word and at_home and each.value != "EUR" else 1)
+        votes[each.value] = min(votes[each.value] + vote, _MOST_VOTES)
         shown.setdefault(each.value, each)
     if total and total.tokens:
         beside = [each for each in places if each.first.line == total_line]
@@ -84,7 +91,6 @@ def currencies(evidence: Evidence, total: Candidate | None) -> list[Candidate]:
         replace(shown[value], probability=min(vote, 1) * vote / whole)
         for value, vote in votes.items()
     )
-    at_home = COUNTRY_CURRENCIES.get(conventions.country or "", [])
     if ranked and max(votes.values()) > 0.6:
         best = ranked[0]
         is_shared_sign = bool(best.tokens) and len(parse_currency(text_of(best.tokens))) > 1

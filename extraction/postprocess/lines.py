@@ -3,10 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import combinations, groupby, product
+from itertools import combinations, groupby, pairwise, product
 from typing import NamedTuple
 
 from extraction.features.tokens import Token, text_of
+from extraction.parsers.text import has_digit
 from extraction.postprocess.candidates import Candidate, Evidence
 from extraction.postprocess.taxes import Row
 
@@ -81,7 +82,17 @@ def _amounts(evidence: Evidence) -> list[Candidate]:
             change = sum(-each.number if each in likely else each.number for each in changes)
             if abs(summed + change) in targets and summed + change:
                 return [each for each in amounts if (each in likely) != (each in changes)]
-    return [each for each in amounts if each in likely]
+    return _without_enclosures([each for each in amounts if each in likely], targets)
+
+
+def _without_enclosures(amounts: list[Candidate], targets: set[Decimal]) -> list[Candidate]:
+    """Where the first pages add up by themselves, the later ones only break the items down."""
+    running = Decimal(0)
+    for count, (amount, following) in enumerate(pairwise(amounts), 1):
+        running += amount.number
+        if following.first.page > amount.first.page and running and abs(running) in targets:
+            return amounts[:count]
+    return amounts
 
 
 def _by_row(
@@ -135,6 +146,9 @@ def _multiplies(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
 
 def _fragments(evidence: Evidence) -> list[_Fragment]:
     tagged, tokens = evidence.tagged("lines.description", 0.1), evidence.tokens
+    columns = ("code", "quantity", "unit", "unit_price", "amount", "tax_percent")
+    others = {at for column in columns for at in evidence.tagged(f"lines.{column}", 0.7)}
+    others |= evidence.tagged("currency", _LIKELY).keys()
     fragments = []
     for _, line in groupby(tagged, key=lambda at: tokens[at].line):
         indices = list(line)
@@ -142,10 +156,19 @@ def _fragments(evidence: Evidence) -> list[_Fragment]:
         strong = [at for at in indices if tagged[at][0] > min(peak / 2, 0.4)]
         # Doubtful words amid a description's phrase are part of it.
         phrases = {tokens[at].phrase for at in strong}
-        kept = [at for at in range(strong[0], strong[-1] + 1) if tokens[at].phrase in phrases]
+        start, end = strong[0], strong[-1] + 1
+        while start and _is_loose_word(tokens, start - 1, tokens[start].phrase, others):
+            start -= 1
+        while end < len(tokens) and _is_loose_word(tokens, end, tokens[end - 1].phrase, others):
+            end += 1
+        kept = [at for at in range(start, end) if tokens[at].phrase in phrases]
         begins = max(tagged[at][1] for at in strong[:2])
         fragments.append(_Fragment(tuple(tokens[at] for at in kept), peak, begins))
     return fragments
+
+
+def _is_loose_word(tokens: Sequence[Token], at: int, phrase: int, others: set[int]) -> bool:
+    return tokens[at].phrase == phrase and at not in others and not has_digit(tokens[at].text)
 
 
 def _descriptions(evidence: Evidence, amounts: Sequence[Candidate]) -> list[Candidate | None]:

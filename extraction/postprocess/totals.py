@@ -69,7 +69,7 @@ class _Search:
         self.totals = (
             self.totals
             if self.totals and self.totals[0].probability > _LAST_RESORT
-            else [*self._largest_amount(), *self.totals]
+            else [*self._last_resort(), *self.totals]
         )
         self.tax_totals = self._offers("tax_total", *self._summed_taxes(), **{"taxes.amount": 0.3})
         self.printed_rates = [
@@ -93,7 +93,10 @@ class _Search:
     def _likely(self, tag: str) -> Candidate | None:
         return next((each for each in self.evidence.values(tag) if each.probability > 0.5), None)
 
-    def _largest_amount(self) -> list[Candidate]:
+    def _last_resort(self) -> list[Candidate]:
+        """Where nothing looks like a total: the sum of the lines, or else the largest amount."""
+        if self.lines:
+            return [Candidate(str(self.lines), _LAST_RESORT)] if not self.nets else []
         amounts = [each for each in self.evidence.features.figures.numbers if each.is_money]
         return [
             Candidate(f"{value:.2f}", _LAST_RESORT, tuple(self.evidence.tokens[start:end]))

@@ -50,6 +50,10 @@ def address(sheet: Sheet, party: Party, role: str, dice: Dice) -> list[Text]:
 def one_line(sheet: Sheet, dice: Dice) -> Text:
     """The seller as in a return address or a footer."""
     parts = [sheet.voice.say("seller_name"), *address(sheet, sheet.sale.seller, "seller", dice)]
+    if dice.chance(0.15):
+        # A branch or a trading name.
+        seller = sheet.sale.seller
+        parts.insert(1, plain(dice.choice((f"{seller.brand} {seller.city}", seller.person))))
     return joined(parts, dice.choice((", ", " · ", " • ", " - ", " | ", " – ", " * ", " ")))
 
 

@@ -182,6 +182,10 @@ def detail_pairs(sheet: Sheet, dice: Dice, with_number: bool, with_date: bool) -
         pairs.append(pair("seller_tax_id"))
     if dice.chance(0.05):
         pairs.append(Pair(voice.caption(dice.choice(("due_date", "delivery_date"))), []))
+    if sale.trade == "hotel":
+        stay = (voice.say("other_date"), voice.say("other_date"), plain(dice.pattern("%##")))
+        captions = map(plain, voice.language.captions["stay"])
+        pairs += list(map(Pair, captions, stay)) * dice.chance(0.75)
     for _ in range(dice.weighted({0: 8, 1: 5, 2: 4, 3: 3, 5: 2.5, 8: 1.4, 14: 0.9, 22: 0.3})):
         pairs.insert(dice.randint(min(1, len(pairs)), len(pairs)), distractor(sheet, dice))
     return dice.jostled(pairs, dice.choice((0.3, 0.8, 3)))

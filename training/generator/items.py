@@ -271,7 +271,7 @@ class _Table:
         heading = table_row(
             self.headings, self.widths, aligns, self.spacing, dice.choice((0, 0.5, 1))
         )
-        heading = stack([heading, gap(font.size * dice.random())]) if dice.chance(0.95) else Block()
+        heading = stack([heading, gap(font.size * dice.random())]) if dice.chance(0.92) else Block()
         drop = dice.weighted({0: 10, 0.5: 2.5, 1: 1})
         figures_below = dice.chance(0.05) and len(self.columns) > 3
         sub_rows, sub_rows_named = dice.chance(0.05), dice.chance(0.6)

@@ -170,6 +170,10 @@ class _Rows:
             if sums.prepaid == sums.total and dice.chance(0.4):
                 paid = Pair(voice.value("paid", "payment_method.paid"), paid.value)
             pairs.append(paid)
+        if sums.prepaid and sums.tax and sums.total and dice.chance(0.12):
+            # The tax that the deposit holds.
+            base = rounded(sums.prepaid * sums.net / sums.total)
+            pairs += [self.pair("tax_base", base), self.pair("tax_amount", sums.prepaid - base)]
         if sums.withheld:
             pairs.append(self.pair("withholding", -sums.withheld))
         if dice.chance(0.93 if sums.due != sums.total else 0.9 if pairs else 0.13):
@@ -269,7 +273,23 @@ def tax_summary(sheet: Sheet, dice: Dice) -> Block:
             row(Tax("", rate, ZERO, ZERO), {key: [] for key in tags}) for rate in sorted(unused)
         ]
         rows = dice.shuffled(rows)
-    if dice.chance(0.6 if len(rows) > 1 else 0.35):
+    if sums.prepaid and sums.total and len(sums.taxes) == 1 and dice.chance(0.5):
+        # A deposit is taken off in the summary, whose last row is then no longer the total.
+        for key, gross, tag in (
+            ("prepaid", -sums.prepaid, "prepaid"),
+            ("tax_sum", sums.due, "amount_due"),
+        ):
+            base = rounded(gross * sums.net / sums.total)
+            figures = (
+                voice.caption(key),
+                money(base, []),
+                money(gross - base, []),
+                money(gross, [tag]),
+            )
+            rows.append(
+                dict(zip(("tax_rate", "tax_base", "tax_amount", "tax_gross"), figures, strict=True))
+            )
+    elif dice.chance(0.6 if len(rows) > 1 else 0.35):
         sum_row = {
             "tax_rate": voice.caption("tax_sum") if dice.chance(0.85) else [],
             "tax_base": money(sums.net, ["net_total"]),
