@@ -36,6 +36,12 @@ def count(name: str, *, default: int) -> int:
     return int(value)
 
 
+def required(name: str, *, beside: str) -> str:
+    if not (value := os.environ.get(name)):
+        raise ImproperlyConfigured(f"With {beside}, set {name} too, the same on every host.")
+    return value
+
+
 def names(name: str) -> list[str]:
     return os.environ.get(name, "").replace(",", " ").split()
 

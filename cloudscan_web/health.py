@@ -4,6 +4,7 @@ import logging
 import socket
 import threading
 import time
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.contrib.auth.decorators import login_not_required
@@ -14,10 +15,11 @@ from django.views.decorators.cache import never_cache
 from django_q.conf import Conf
 
 from cloudscan_web.models import Heartbeat
+from review.tasks import sweep
 
 READING_QUEUES = frozenset({"default", "ocr"})
-BEAT_EVERY = timedelta(seconds=10)
-DEAD_AFTER = 3 * BEAT_EVERY
+BEAT_EVERY = timedelta(seconds=5)
+DEAD_AFTER = timedelta(seconds=30)
 
 logger = logging.getLogger(__name__)
 
@@ -38,9 +40,9 @@ def unattended_queues() -> list[str]:
     return sorted(READING_QUEUES.difference(fresh.values_list("queue", flat=True)))
 
 
-def forget_local_workers() -> None:
+def forget_local_workers(queues: Iterable[str]) -> None:
     """Keep the workers of this host's last run from vouching for the next."""
-    Heartbeat.objects.filter(host=socket.gethostname()).delete()
+    Heartbeat.objects.filter(host=socket.gethostname(), queue__in=queues).delete()
 
 
 def start_heartbeat(**_: object) -> None:
@@ -56,6 +58,8 @@ def _keep_beating() -> None:
                 queue=Conf.CLUSTER_NAME,
                 defaults={"seen_at": timezone.now()},
             )
+            # Here rather than as a task, which would wait behind the work that it is to rescue.
+            sweep()
         except Error as error:
             logger.warning("A worker cannot record its heartbeat: %s", error)
         time.sleep(BEAT_EVERY.total_seconds())

@@ -42,6 +42,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "review.outages.OutageMiddleware",
 ]
 
 ROOT_URLCONF = "cloudscan_web.urls"
@@ -62,6 +63,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "cloudscan_web.banner.context",
             ],
         },
     },
@@ -79,10 +81,17 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # No URL maps to this folder: files leave only through views that check the user.
 MEDIA_ROOT = DATA_DIR / "files"
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "review.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if _BUCKET := os.environ.get("CLOUDSCAN_S3_BUCKET"):
+    # Hosts that share a bucket share a queue, and drop the tasks that another key has signed.
+    SECRET_KEY = environment.required("CLOUDSCAN_SECRET_KEY", beside="CLOUDSCAN_S3_BUCKET")
+    STORAGES["default"] = {
+        "BACKEND": "cloudscan_web.bucket.BucketStorage",
+        "OPTIONS": {"bucket_name": _BUCKET},
+    }
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
@@ -90,6 +99,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 # Workers
 
 _READERS = environment.count("CLOUDSCAN_WORKERS", default=min(os.cpu_count() or 1, 4))
+PAGE_SECONDS = environment.count("CLOUDSCAN_PAGE_SECONDS", default=60)
 
 Q_CLUSTER: dict[str, Any] = {
     "name": "default",
@@ -192,7 +202,12 @@ if PUBLIC_URL and PUBLIC_URL.is_https:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "cloudscan_web.logs.SafeFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "filters": {
         # Monitors poll /healthz while the workers start, and its answer already says what is wrong.

@@ -4,7 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +34,11 @@ class DurableStorage(FileSystemStorage):
             finally:
                 Path(partial.name).unlink(missing_ok=True)
         for entry in (path, *made):
-            _sync_folder(entry.parent)
+            sync_folder(entry.parent)
         return name
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -66,7 +66,29 @@ def discard_if_unused(sha256: str) -> None:
         default_storage.delete(name_for(sha256))
 
 
-@contextmanager
-def local_path(document: Document) -> Iterator[Path]:
+def local_path(document: Document) -> AbstractContextManager[Path]:
     """The original as a path, which holds while the context does."""
-    yield Path(document.file.path)
+    return local_copy(name_for(document.sha256))
+
+
+@contextmanager
+def local_copy(name: str) -> Iterator[Path]:
+    """Any stored file as a path, for reading. Raises `FileNotFoundError` if there is none."""
+    if isinstance(default_storage, FileSystemStorage):
+        yield Path(default_storage.path(name)).resolve(strict=True)
+        return
+    with default_storage.open(name) as stored, tempfile.NamedTemporaryFile() as copy:
+        copy.writelines(stored.chunks())
+        copy.flush()
+        yield Path(copy.name)
+
+
+def stored_names(folder: str = "") -> Iterator[str]:
+    """Every whole file in the storage. One that is still being written has a hidden name."""
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return
+    yield from (folder + name for name in files if not name.startswith("."))
+    for name in folders:
+        yield from stored_names(f"{folder}{name}/")

@@ -1,34 +1,34 @@
 """What workers run. Each task is safe to repeat, and to lose."""
 
 import logging
-from datetime import timedelta
-from uuid import uuid4
+from contextlib import ExitStack, nullcontext
+from pathlib import Path
 
-from django.db import transaction
-from django.db.models import F, Q, QuerySet
-from django.utils import timezone
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import F, Q
 from django_q.brokers import get_broker
 from django_q.conf import Conf
 
 from extraction.errors import UnreadableError
-from extraction.reading import needs_ocr as file_needs_ocr
-from review import queues, storage
+from extraction.reading.without_ocr import OcrNeededError, without_ocr
+from review import leases, queues, storage, watchdog
 from review.models import Document, Identifier, Status
 from review.proposals import propose
 from review.results import save_failure, save_reading
 from review.summary import recheck
 
 MAX_ATTEMPTS = 3
-# How long one page may take, by whether it needs OCR, before another worker may take over.
-LEASES = {False: timedelta(seconds=30), True: timedelta(minutes=2)}
-# After the last page is read, all of them are classified in one go.
-CLASSIFYING_A_PAGE = timedelta(seconds=0.2)
 
 logger = logging.getLogger(__name__)
 
 
 class LeaseLostError(Exception):
     """The document was deleted, or another worker has taken it over."""
+
+
+class OutageError(Exception):
+    """The file storage does not answer."""
 
 
 def warm_up_worker(**_: object) -> None:
@@ -41,16 +41,24 @@ def warm_up_worker(**_: object) -> None:
 
 def read_next(needs_ocr: bool) -> None:
     """Read the document that has waited longest on one queue."""
-    if not (document := _take_next(needs_ocr)):
+    if not (document := leases.take_next(needs_ocr)):
         return
     try:
         _read(document)
+    except OcrNeededError:
+        # Text PDFs are not to wait behind scans.
+        document.needs_ocr = True
+        _put_back(document, attempts=F("attempts") - 1)
     except LeaseLostError:
         logger.info("Document %d is no longer ours to read", document.pk)
     except UnreadableError as error:
         with transaction.atomic():
-            if current := _held(document).select_for_update().first():
+            if current := leases.held(document).select_for_update().first():
                 save_failure(current, error)
+    except (OutageError, OperationalError, InterfaceError) as error:
+        # No fault of the file's, so the try does not count. The next comes when the lease lapses.
+        logger.error("Document %d waits for the storage or the database: %s", document.pk, error)
+        leases.held(document).update(status=Status.QUEUED, attempts=F("attempts") - 1)
     except Exception:
         logger.exception("Reading document %d failed", document.pk)
         _put_back(document)
@@ -59,9 +67,8 @@ def read_next(needs_ocr: bool) -> None:
 def sweep() -> None:
     """Make up for tasks that went down with a worker or a server."""
     for needs_ocr, queue in queues.QUEUES.items():
-        with transaction.atomic():
-            for _ in range(_unread(needs_ocr).count() - get_broker(queue).queue_size()):
-                queues.read_one(needs_ocr=needs_ocr)
+        for _ in range(leases.unread(needs_ocr).count() - get_broker(queue).queue_size()):
+            queues.read_one(needs_ocr=needs_ocr)
 
 
 def update_waiting(supplier_id: int | None) -> None:
@@ -87,61 +94,48 @@ def _is_untouched(document: Document) -> bool:
     return not document.is_claimed and not hasattr(document, "draft")
 
 
-def _unread(needs_ocr: bool) -> QuerySet[Document]:
-    unfinished = Document.objects.filter(status__in=[Status.QUEUED, Status.READING])
-    return unfinished.filter(Q(lease=None) | Q(lease_until__lt=timezone.now()), needs_ocr=needs_ocr)
-
-
-@transaction.atomic
-def _take_next(needs_ocr: bool) -> Document | None:
-    document = _unread(needs_ocr).select_for_update(skip_locked=True).order_by("pk").first()
-    if document:
-        # Counted before the work, since a crash leaves no chance to count afterwards.
-        document.attempts += 1
-        document.status, document.lease = Status.READING, uuid4()
-        document.lease_until = timezone.now() + LEASES[needs_ocr]
-        document.save(update_fields=["attempts", "status", "lease", "lease_until"])
-    return document
-
-
 def _read(document: Document) -> None:
     from extraction.pipeline import extract
 
     if document.attempts > MAX_ATTEMPTS:
         raise UnreadableError(
             "crashed",
-            f"Reading broke off {MAX_ATTEMPTS} times. Try again, or key the invoice by hand.",
+            f"Reading broke off, or took more than {settings.PAGE_SECONDS} seconds for a page, "
+            f"{MAX_ATTEMPTS} times. Try again, or key the invoice by hand.",
         )
-    with storage.local_path(document) as path:
-        if not document.needs_ocr and file_needs_ocr(path):
-            # Text PDFs are not to wait behind scans.
-            document.needs_ocr = True
-            _put_back(document, attempts=F("attempts") - 1)
-            return
-        result = extract(path, on_page=lambda page: _renew(document, page))
+    with leases.renewing(document) as lost, ExitStack() as stack:
+        path = _fetch(document, stack)
+        with (
+            nullcontext() if document.needs_ocr else without_ocr(),
+            watchdog.limiting_each_page() as begin_page,
+        ):
+
+            def on_page(number: int) -> None:
+                if lost.is_set():
+                    raise LeaseLostError
+                begin_page(number)
+
+            result = extract(path, on_page=on_page)
     with transaction.atomic():
-        if not (current := _held(document).select_for_update().first()):
+        if not (current := leases.held(document).select_for_update().first()):
             raise LeaseLostError
         save_reading(current, result.invoice, result.document)
 
 
-def _held(document: Document) -> QuerySet[Document]:
-    return Document.objects.filter(pk=document.pk, lease=document.lease)
-
-
-def _renew(document: Document, page: int) -> None:
-    lease, now = LEASES[document.needs_ocr] + page * CLASSIFYING_A_PAGE, timezone.now()
-    # A write for each page of a text PDF would take longer than reading it.
-    if document.lease_until and document.lease_until - now > 0.9 * lease:
-        return
-    document.lease_until = now + lease
-    if not _held(document).update(lease_until=document.lease_until):
-        raise LeaseLostError
+def _fetch(document: Document, stack: ExitStack) -> Path:
+    try:
+        return stack.enter_context(storage.local_path(document))
+    except FileNotFoundError as error:
+        raise UnreadableError(
+            "missing", "The original is missing from the server's storage. Upload it again."
+        ) from error
+    except OSError as error:
+        raise OutageError(error) from error
 
 
 @transaction.atomic
 def _put_back(document: Document, **changes: object) -> None:
-    if _held(document).update(
+    if leases.held(document).update(
         status=Status.QUEUED, lease=None, lease_until=None, needs_ocr=document.needs_ocr, **changes
     ):
         queues.read_one(needs_ocr=document.needs_ocr)

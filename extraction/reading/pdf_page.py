@@ -16,6 +16,7 @@ from extraction.reading.glyphs import UNKNOWN, Run, read_runs
 from extraction.reading.pdf import render
 from extraction.reading.pictures import PAGE_PIXELS, read_picture
 from extraction.reading.text_layer import text_sheet
+from extraction.reading.without_ocr import check_ocr_is_allowed
 
 PageReading = tuple[Page, list[PaymentCode]]
 
@@ -146,6 +147,9 @@ class _Page:
         return codes
 
     def render(self, pixels: int = PAGE_PIXELS, part: Edges | None = None) -> Image.Image:
+        if part is None:
+            # Only OCR looks at a whole page, and drawing one is slow already.
+            check_ocr_is_allowed()
         self.artwork.check_pixels()
         return render(self.page, pixels, part)
 

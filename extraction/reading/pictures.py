@@ -15,6 +15,7 @@ from extraction.errors import UnreadableError
 from extraction.reading import limits
 from extraction.reading.codes import find_codes
 from extraction.reading.geometry import A4, scale_to_fit
+from extraction.reading.without_ocr import check_ocr_is_allowed
 
 # About 250 dots an inch on A4. More costs time and memory, and reads no better.
 PAGE_PIXELS = 6_000_000
@@ -28,6 +29,7 @@ warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 def read_picture(
     number: int, picture: Image.Image, *, closely: bool = False
 ) -> tuple[Page, list[PaymentCode]]:
+    check_ocr_is_allowed()
     from extraction.reading.ocr.page import CLOSE, QUICK, read_sheet
 
     sheet = read_sheet(picture, CLOSE if closely else QUICK)

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from review.errors import GoneError, InvalidError, ReviewError
+from review.outages import OUTAGE, is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +20,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
         error = GoneError("There is no such document.")
     elif isinstance(error, SuspiciousOperation | RecursionError):
         error = InvalidError("The request has too many parts, or is too large.")
+    elif is_outage(error):
+        logger.error("The API met an outage: %s", error)
+        error = OUTAGE
     if isinstance(error, ReviewError):
         return Response(error.to_json(), error.status)
     if isinstance(error, APIException) and (response := exception_handler(error, context)):

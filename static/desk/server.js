@@ -18,6 +18,9 @@ async function request(url, options) {
     throw new Unreachable("You are signed out: reload the page to sign in.");
   }
   if (response.status === 404) throw new Unreachable("This document has been deleted.");
+  if (response.status === 507) {
+    throw new Unreachable("The server cannot save: its disk may be full. Tell an admin.");
+  }
   throw new Unreachable(`The server answered with error ${response.status}.`);
 }
 

@@ -36,6 +36,6 @@ def test_a_restart_forgets_only_this_hosts_workers():
     beat("default", host=socket.gethostname())
     beat("ocr")
 
-    health.forget_local_workers()
+    health.forget_local_workers(["default", "ocr"])
 
     assert health.unattended_queues() == ["default"]

@@ -4,7 +4,6 @@ import socket
 import stat
 
 import psutil
-from django_q.models import Schedule
 from django_q.tasks import async_task, fetch
 
 from tests.support.server import Server, run_cloudscan, still_running, wait_for
@@ -34,10 +33,6 @@ def test_each_queue_has_a_worker_of_its_own(server):
     wait_for(lambda: all(map(fetch, tasks)))
 
     assert len({fetch(task).result for task in tasks}) == 3
-
-
-def test_lapsed_reading_is_swept_up_on_a_schedule(server):
-    assert Schedule.objects.get(func="review.tasks.sweep").minutes == 1
 
 
 def test_static_files_are_served_and_stored_files_are_not(server):

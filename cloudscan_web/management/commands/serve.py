@@ -4,22 +4,22 @@ import os
 import signal
 import socket
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import connections
-from django.utils import timezone
-from django_q.models import Schedule
+from django.db import connection, connections
 
 from cloudscan_web import first_run, health
 from cloudscan_web.paths import DATA_DIR
 from cloudscan_web.supervisor import Program, supervise
-from review.tasks import sweep
 
 # -P keeps a folder named like one of our packages, where the user stands, from being imported.
 PYTHON_MODULE = [sys.executable, "-P", "-m"]
+QUEUES = [settings.Q_CLUSTER["name"], *settings.Q_CLUSTER["ALT_CLUSTERS"]]
+PARTS = ["web", *QUEUES]
 
 
 class Command(BaseCommand):
@@ -28,16 +28,30 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free port")
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument(
+            "--only",
+            nargs="+",
+            choices=PARTS,
+            default=PARTS,
+            help="the parts to run on this host, where others run the rest",
+        )
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        with listen(host, port) as listener:
-            call_command("migrate", interactive=False, verbosity=0)
-            health.forget_local_workers()
-            start_sweeping()
+    def handle(self, *args: Any, host: str, port: int, only: list[str], **options: Any) -> None:
+        queues = [queue for queue in QUEUES if queue in only]
+        with listen(host, port) if "web" in only else nullcontext() as listener:
+            migrate()
+            health.forget_local_workers(queues)
+            programs = [cluster(queue) for queue in queues]
             stop_signals = catch_stop_signals()
-            self.announce(listener)
+            if listener:
+                programs.append(web_server(listener))
+                self.announce(listener)
+            else:
+                self.stdout.write(f"CloudScan works on these queues: {', '.join(queues)}")
+            self.stdout.write("Ctrl-C stops it.")
+            self.stdout.flush()
             connections.close_all()
-            supervise([web_server(listener), *clusters()], until=lambda: bool(stop_signals))
+            supervise(programs, until=lambda: bool(stop_signals))
 
     def announce(self, listener: socket.socket) -> None:
         url = settings.PUBLIC_URL.origin if settings.PUBLIC_URL else local_url(listener)
@@ -45,8 +59,6 @@ class Command(BaseCommand):
         if not first_run.admin_exists():
             self.stdout.write("Open this link to create the first admin:")
             self.stdout.write(f"\n    {url}{first_run.link_path()}\n\n")
-        self.stdout.write("Ctrl-C stops it.")
-        self.stdout.flush()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -71,18 +83,12 @@ def local_url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def start_sweeping() -> None:
-    """Resume the reading that the last run left unfinished, now and then every minute."""
-    sweep()
-    Schedule.objects.update_or_create(
-        name="Resume lapsed reading",
-        defaults={
-            "func": "review.tasks.sweep",
-            "schedule_type": Schedule.MINUTES,
-            "minutes": 1,
-            "next_run": timezone.now(),
-        },
-    )
+def migrate() -> None:
+    if connection.vendor == "postgresql":
+        # Hosts that start together take turns. The lock goes with the connection.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(hashtext('cloudscan migrate'))")
+    call_command("migrate", interactive=False, verbosity=0)
 
 
 def catch_stop_signals() -> list[int]:
@@ -111,12 +117,6 @@ def web_server(listener: socket.socket) -> Program:
     )
 
 
-def clusters() -> list[Program]:
-    return [
-        Program(
-            f"{queue} cluster",
-            [*PYTHON_MODULE, "cloudscan_web", "qcluster", "--skip-checks"],
-            {"Q_CLUSTER_NAME": queue},
-        )
-        for queue in (settings.Q_CLUSTER["name"], *settings.Q_CLUSTER["ALT_CLUSTERS"])
-    ]
+def cluster(queue: str) -> Program:
+    command = [*PYTHON_MODULE, "cloudscan_web", "work"]
+    return Program(f"{queue} cluster", command, {"Q_CLUSTER_NAME": queue})
