@@ -21,7 +21,7 @@ def draw(name: str, sample: dict[str, Any]) -> None:
     def write(x: float, y: float, *lines: str, size: float = 10, bold: bool = False) -> None:
         canvas.setFont("Helvetica-Bold" if bold else "Helvetica", size)
         for index, line in enumerate(lines):
-            # What stands in the right half of the page ends at x.
+            # Figures, and what stands at the right margin, end at x.
             put = canvas.drawRightString if x in (RIGHT, *COLUMNS) else canvas.drawString
             put(x, y - index * LEADING, line)
 
