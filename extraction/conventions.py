@@ -22,7 +22,9 @@ _CLEAR_LEAD = 2.0
 _CLEAR_MAJORITY = 2
 
 # Each pattern begins with a space or a mark, which makes the search quick.
-_CENTS = re.compile(r"([.,])(?<=[0-9].)(?<![./-][0-9].)(?<![./-][0-9]{2}.)[0-9]{2}(?![.,/:-]?[0-9]|\.)")
+_CENTS = re.compile(
+    r"([.,])(?<=[0-9].)(?<![./-][0-9].)(?<![./-][0-9]{2}.)[0-9]{2}(?![.,/:-]?[0-9]|\.)"
+)
 _MILLIONS = re.compile(r" [1-9][0-9]{0,2}([.,])[0-9]{3}\1[0-9]{3} ?(?:Ft|HUF|kr|Kč|€)")
 _NUMERIC_DATE = re.compile(
     r"[ :(-]([0-3]?[0-9])([./-])([0-3]?[0-9])\2((?:19|20)[0-9]{2}|[0-3][0-9])(?![0-9]|[./][0-9])"

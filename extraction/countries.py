@@ -12,7 +12,7 @@ from extraction.parsers.text import fold
 
 Vote = tuple[str, float]
 
-# An account, a phone or a language is nearly always the issuer's. Names and ids are often a buyer's.
+# An account, a phone or a language is nearly always the issuer's. Names and ids may be a buyer's.
 _IBAN, _POSTCODE, _LOCAL_WORD, _PHONE, _VAT_ID = 4.0, 4.0, 3.5, 3.0, 3.0
 _DOMAIN, _CURRENCY, _NAME, _LANGUAGE_WORD, _HINT = 2.5, 2.5, 2.0, 1.5, 1.0
 _MOST_LANGUAGE_WORDS = 4
@@ -155,9 +155,9 @@ def _accounts_and_vat_ids(text: str) -> Iterator[Vote]:
 
 
 def _phones(text: str) -> Iterator[Vote]:
-    codes = [
-        digits[:length] for digits in _PHONE_NUMBER.findall(text) for length in (1, 2, 3)
-    ] + ["1"] * bool(_NORTH_AMERICAN_PHONE.search(text))
+    codes = [digits[:length] for digits in _PHONE_NUMBER.findall(text) for length in (1, 2, 3)] + [
+        "1"
+    ] * bool(_NORTH_AMERICAN_PHONE.search(text))
     for code in codes:
         if code in _PHONE_CODES:
             yield from _shared(["US", "CA"] if code == "1" else [_PHONE_CODES[code]], _PHONE)

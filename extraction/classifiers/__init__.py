@@ -13,7 +13,7 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("transformer.safetensors")
 
 @dataclass(frozen=True)
 class Tagging:
-    """Probabilities with a row for each token and a column for each of `TAGS`: IOB, in two parts."""
+    """IOB probabilities, with a row for each token and a column for each of `TAGS`."""
 
     inside: Floats
     # That a value begins at the token, supposing that the token is inside one.

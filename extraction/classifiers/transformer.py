@@ -70,8 +70,8 @@ class _Layer(nn.Module):
         scores = torch.baddbmm(bias.flatten(0, 1), query, key.transpose(1, 2), alpha=scale)
         seen = (scores.softmax(-1) @ value).view(self.heads, len(cells), -1)
         cells = cells + self.out(seen.transpose(0, 1).flatten(1))
-        fed: Tensor = self.feed_forward(cells)
-        return cells + fed
+        fed: Tensor = cells + self.feed_forward(cells)
+        return fed
 
 
 class LayoutTransformer(nn.Module):
@@ -80,7 +80,9 @@ class LayoutTransformer(nn.Module):
         self.size = size
         # Near zero, so that a piece which training never saw says nothing.
         table = torch.empty(BUCKETS, size.embedding).uniform_(-0.02, 0.02)
-        self.pieces = nn.EmbeddingBag(*table.shape, mode="sum", sparse=True, _weight=table)
+        self.pieces = nn.EmbeddingBag(
+            BUCKETS, size.embedding, mode="sum", sparse=True, _weight=table
+        )
         self.to_token = nn.Linear(size.embedding + features.WIDTH, size.token)
         self.before = _Beside(size.token)
         self.to_cell = nn.Sequential(nn.Linear(3 * size.token, size.cell), nn.LayerNorm(size.cell))
@@ -122,7 +124,7 @@ class LayoutTransformer(nn.Module):
         biases = ((self.pair_bias.weight * 4) @ hidden).view(-1, windows, count, count)
         if batch.is_padding.any():
             biases = biases - 1e4 * batch.is_padding[:, None]
-        return biases.split(self.size.heads)
+        return torch.split(biases, self.size.heads)
 
     @torch.inference_mode()
     def classify(self, features: Features) -> Tagging:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from decimal import Decimal
 
 from extraction.classifiers import Tagging
 from extraction.credit import as_credit_note_if_negative
@@ -32,14 +31,12 @@ def postprocess(features: Features, tagging: Tagging) -> Invoice:
     }
 
     lines, taxes, charges = line_items(evidence), tax_rows(evidence), charge_rows(evidence)
-    line_sum = sum((row["amount"].number for row in lines), Decimal(0)) if lines else None
-    totals = choose_totals(evidence, taxes, charges, line_sum)
+    totals = choose_totals(evidence, lines, taxes, charges)
     chosen |= totals.chosen
     ranked |= totals.ranked | {"currency": choices.currencies(evidence, chosen.get("total"))}
-    chosen |= {"currency": each for each in ranked["currency"][:1]}
-    chosen |= choose_balance(
-        evidence, totals.chosen, chosen["currency"].value if "currency" in chosen else None
-    )
+    if ranked["currency"]:
+        chosen["currency"] = ranked["currency"][0]
+    chosen |= choose_balance(evidence, chosen)
     chosen["document_type"] = choices.document_type(evidence)
     if method := choices.payment_method(evidence, chosen):
         chosen["payment_method"] = method

@@ -224,6 +224,16 @@ def cost(probability: float) -> float:
     return -math.log(probability / (1.02 - probability))
 
 
+def probability_of(
+    picks: Sequence[Candidate | None], offers: Sequence[Sequence[Candidate]]
+) -> float:
+    """Of one pick from each list of offers. Picking none is as likely as the best offer is not."""
+    return math.prod(
+        pick.probability if pick else 1.02 - (offered[0].probability if offered else 0)
+        for pick, offered in zip(picks, offers, strict=True)
+    )
+
+
 def likeliest_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda each: -each.probability)
 

@@ -34,7 +34,7 @@ def ambiguous_dates(chosen: Mapping[str, Candidate]) -> Iterator[Flag]:
             yield Flag(
                 "ambiguous_date",
                 f"The {FIELDS[name].caption.lower()} may be {each.value} or"
-                f" {each.other_readings[0]}: nothing on the invoice says which number is the month.",
+                f" {each.other_readings[0]}: the invoice does not show which is the month.",
             )
 
 

@@ -1,4 +1,4 @@
-"""Line items: a row for each amount in the table, with the cells and description that go with it."""
+"""Line items: a row for each amount in the table, with its other cells and its description."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extraction.features.tokens import Token, text_of
 from extraction.parsers.text import has_digit
-from extraction.postprocess.candidates import Candidate, Evidence
+from extraction.postprocess.candidates import Candidate, Evidence, probability_of
 from extraction.postprocess.taxes import Row
 
 _LIKELY, _POSSIBLE = 0.5, 0.04
@@ -43,7 +43,8 @@ def line_items(evidence: Evidence) -> list[Row]:
         row = {"amount": amount}
         row |= _factors(amount, cells["quantity"][index], cells["unit_price"][index])
         for column in ("code", "unit", "tax_percent"):
-            row |= {column: each for each in cells[column][index][:1] if each.probability > _LIKELY}
+            if (offers := cells[column][index]) and offers[0].probability > _LIKELY:
+                row[column] = offers[0]
         if description := descriptions[index]:
             row["description"] = description
         # A spreadsheet's unused rows have a zero and nothing else.
@@ -112,9 +113,7 @@ def _by_row(
 
 def _factors(amount: Candidate, quantities: list[Candidate], prices: list[Candidate]) -> Row:
     def likelihood(pair: tuple[Candidate | None, Candidate | None]) -> float:
-        result = 1.0
-        for pick, offers in zip(pair, (quantities, prices), strict=True):
-            result *= pick.probability if pick else 1.01 - (offers[0].probability if offers else 0)
+        result = probability_of(pair, (quantities, prices))
         quantity, price = pair
         if quantity and price:
             if not set(quantity.tokens).isdisjoint(price.tokens):

@@ -76,7 +76,7 @@ def header(sheet: Sheet, dice: Dice, with_total: bool) -> Header:
     sale, voice = sheet.sale, sheet.voice
     boxed = dice.chance(max(sale.country.boxed, 0.12))
     plan = dice.weighted(BOXES if boxed else LETTERHEADS)
-    # A letterhead that is a picture leaves only the footer or the return address to name the seller.
+    # A letterhead that is a picture leaves only the footer or return address to name the seller.
     has_seller = boxed or ("S" in plan and dice.chance(0.6 if plan[0] == "L" else 0.9))
     has_return_line = not boxed and dice.chance(
         0.55 if sale.country.iban and "L" in plan[:3] else 0.05

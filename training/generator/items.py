@@ -13,7 +13,6 @@ from training.generator.typesetting import (
     Block,
     Run,
     Text,
-    aligned,
     beside,
     bold,
     column_widths,
@@ -352,30 +351,3 @@ class _Table:
             line_amount_gross=money(sums.net + sums.tax, "total"),
             payments_column=money(sums.prepaid, "prepaid") if paid else [],
         )
-
-
-def till_items(sheet: Sheet, dice: Dice) -> Items:
-    """Items as a till or a plain-text invoice prints them: no headings, the amount at the right."""
-    voice, font = sheet.voice, sheet.font
-    form = dice.choice(("{quantity} {name}", "{quantity} x {name}", "{name}", "{name}|{quantity} x {price}", "{name} {quantity} @ {price}", "{quantity} {name} {price}"))  # fmt: skip
-    sign, upper, letter = (
-        dice.chance(0.3),
-        dice.chance(0.5),
-        dice.choice(("", "", " A", " B", " *")),
-    )
-    rows = []
-    for line in sheet.sale.sums.lines:
-        values = {
-            "quantity": plain(voice.number(line.quantity, 0), "lines.quantity"),
-            "name": plain(
-                line.description.upper() if upper else line.description, "lines.description"
-            ),
-            "price": voice.money(line.price, "lines.unit_price", sign=sign),
-        }
-        amount = font.set(
-            joined([voice.money(line.amount, "lines.amount", sign=sign), plain(letter)])
-        )
-        room = sheet.width - amount.width - sheet.em
-        text = font.lines([voice.fill(part, **values) for part in form.split("|")], room)
-        rows.append((beside([aligned(text, room), amount], sheet.em, float("|" in form)), ZERO))
-    return Items(Block(), rows, shows_payment=False)

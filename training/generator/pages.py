@@ -5,8 +5,9 @@ from decimal import Decimal
 from training.generator import addresses, closing, details, notes
 from training.generator.dice import Dice
 from training.generator.header import header
-from training.generator.items import Items, items, till_items
+from training.generator.items import Items, items
 from training.generator.sheet import Pair, Sheet
+from training.generator.till import till_items
 from training.generator.totals import totals_section
 from training.generator.typesetting import (
     CENTRE,
