@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from extraction.invoice import Invoice
-from review import keys, queues
+from review import keys, queues, samples
 from review.models import Acceptance, BankAccount, Document, Identifier, Party, PartyWord
 from review.recognition import KEY_OF, ROLES, Side, known_as, recognise, telling_words
 
@@ -11,6 +11,9 @@ from review.recognition import KEY_OF, ROLES, Side, known_as, recognise, telling
 def learn(acceptance: Acceptance) -> None:
     """Only a person vouches for a new party or name, never an automatic accept."""
     invoice = acceptance.invoice
+    # A sample's buyer must not become our company, or every real invoice would be flagged.
+    if acceptance.document.sha256 in samples.hashes():
+        return
     for side, role in ROLES.items():
         party = recognise(invoice, side)
         is_new = party is None

@@ -1,5 +1,4 @@
 from collections import defaultdict
-from pathlib import Path
 from typing import Any, cast
 
 from django import forms
@@ -15,12 +14,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from extraction.reading.limits import MAX_BYTES
-from review import actions, downloads, intake
+from review import actions, downloads, intake, samples
 from review.errors import ReviewError
 from review.inbox.listing import TABS, UNREAD, Listing, Tab
 from review.models import Company, Document, Status
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 DONE = {
     "accept": "Accepted",
     "reject": "Rejected",
@@ -105,14 +103,10 @@ def export(request: HttpRequest) -> HttpResponseBase:
 @require_POST
 def add_samples(request: HttpRequest) -> HttpResponse:
     # A double click would otherwise fill the inbox with duplicates.
-    for path in [] if Document.objects.exists() else _samples():
+    for path in [] if Document.objects.exists() else samples.PATHS:
         with path.open("rb") as file:
             intake.upload(File(file, path.name), user=cast(User, request.user))
     return redirect("inbox")
-
-
-def _samples() -> list[Path]:
-    return sorted(SAMPLES.glob("*.pdf"))
 
 
 def _back(request: HttpRequest) -> HttpResponse:
@@ -134,5 +128,5 @@ def _list_context(request: HttpRequest) -> dict[str, Any]:
         "unread": listing.count(Tab("", UNREAD)),
         "today": timezone.localdate(),
         "is_empty": is_empty,
-        "samples": len(_samples()) if is_empty else 0,
+        "samples": len(samples.PATHS) if is_empty else 0,
     }

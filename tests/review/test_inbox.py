@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from review import actions
 from review.inbox import listing
-from review.models import Document
+from review.models import Document, Party
 from tests.review.seed import seed
 
 NO_SUMS = {"net_total": None, "tax_total": None, "seller_tax_id": None}
@@ -89,3 +89,14 @@ def test_the_samples_are_added_once(clerk_client):
         clerk_client.post(reverse("inbox-samples"))
         counts.append(Document.objects.count())
     assert counts[0] == counts[1] > 0
+
+
+def test_the_samples_can_be_accepted_as_read_and_teach_no_parties(clerk_client, run_tasks):
+    clerk_client.post(reverse("inbox-samples"))
+    run_tasks()
+    for document in Document.objects.all():
+        # They will grow old.
+        body = {"confirm": ["implausible_date"]}
+        url = f"/api/documents/{document.pk}/accept/"
+        assert clerk_client.post(url, body, content_type="application/json").status_code == 200
+    assert not Party.objects.exists()
