@@ -1,4 +1,4 @@
-"""Fit the CloudScan paper's word tagger with Adam, until the validation loss stops falling."""
+"""Fit the CloudScan paper's word tagger with Adam, until it stops gaining on the validation set."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,6 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from extraction.classifiers.hashing import Buckets
 from extraction.classifiers.lstm import Shape, Words, WordTagger
 from extraction.tags import TAG_INDEX
+from training.evaluation import Count
 from training.examples import BEGINS, INSIDE, OUTSIDE, UNKNOWN, Sample
 from training.systems import CannotFitError, Job, taught_tags
 
@@ -59,23 +60,22 @@ def fit(job: Job, settings: Settings) -> WordTagger:
         torch.optim.SparseAdam([model.embedding.weight], settings.rate),
     )
     size = min(settings.batch, math.ceil(len(training) / STEPS_PER_EPOCH))
-    best_loss, best_epoch, best = math.inf, 0, deepcopy(model.state_dict())
+    best_score, best_epoch, best = (0.0, -math.inf), 0, deepcopy(model.state_dict())
     for epoch in range(settings.epochs):
         model.train()
         random.shuffle(training)
         for start in range(0, len(training), size):
             batch, total = training[start : start + size], 0.0
-            for loss in _losses(model, batch):
+            for part in _outputs(model, batch):
+                loss = binary_cross_entropy_with_logits(*part, reduction="sum")
                 (loss / size).backward()  # type: ignore[no-untyped-call]
                 total += loss.item()
             for optimizer in optimizers:
                 optimizer.step()
                 optimizer.zero_grad()
             job.on_progress((epoch + start / len(training)) / settings.epochs, total / len(batch))
-        with torch.no_grad():
-            validation_loss = sum(each.item() for each in _losses(model.eval(), validation))
-        if validation_loss < best_loss:
-            best_loss, best_epoch, best = validation_loss, epoch, deepcopy(model.state_dict())
+        if (score := _score(model.eval(), validation)) > best_score:
+            best_score, best_epoch, best = score, epoch, deepcopy(model.state_dict())
         elif epoch - best_epoch >= settings.patience:
             break
     model.load_state_dict(best)
@@ -127,10 +127,24 @@ def _new_model(
     return model
 
 
-def _losses(model: WordTagger, invoices: Sequence[_Invoice]) -> Iterator[Tensor]:
+@torch.no_grad()
+def _score(model: WordTagger, invoices: Sequence[_Invoice]) -> tuple[float, float]:
+    """F1 over B and I labels, then the loss negated. The loss alone turns while F1 still rises."""
+    count, loss = Count(), 0.0
+    for logits, targets, is_known in _outputs(model, invoices):
+        loss += binary_cross_entropy_with_logits(logits, targets, is_known, reduction="sum").item()
+        wanted, given = targets[:, :-1], ((logits > 0) * is_known)[:, :-1]
+        count += Count(*(int(each.sum()) for each in (wanted, given, wanted * given)))
+    return count.f1, -loss
+
+
+def _outputs(
+    model: WordTagger, invoices: Sequence[_Invoice]
+) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+    """Logits, targets and which of them are known, for a few invoices at a time."""
     by_length = sorted(invoices, key=lambda each: len(each.targets))
     for start in range(0, len(by_length), _PART):
         words, *labels = zip(*by_length[start : start + _PART], strict=True)
         logits = model(words)
         targets, is_known = (torch.from_numpy(np.vstack(each)).to(logits) for each in labels)
-        yield binary_cross_entropy_with_logits(logits, targets, is_known, reduction="sum")
+        yield logits, targets, is_known
