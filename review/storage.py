@@ -52,10 +52,15 @@ def name_for(sha256: str) -> str:
 
 def store(file: "File[Any]") -> str:
     """Keep a file, and return its SHA-256. A copy that is there is written anew, which heals it."""
+    sha256 = sha256_of(file)
+    default_storage.save(name_for(sha256), file)
+    return sha256
+
+
+def sha256_of(file: "File[Any]") -> str:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
-    default_storage.save(name_for(digest.hexdigest()), file)
     return digest.hexdigest()
 
 

@@ -15,6 +15,16 @@ from tests.support.server import Server
 from tests.support.users import create_user, signed_in_client
 
 BROWSER_PATIENCE_MS = 30_000
+DB_FIXTURES = {"db", "transactional_db", "server"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that are worth running again on another database."""
+    for item in items:
+        uses_db = item.get_closest_marker("django_db") or DB_FIXTURES & {*item.fixturenames}
+        if uses_db and "browser" not in item.fixturenames:
+            item.add_marker("database")
 
 
 @pytest.fixture(autouse=True)

@@ -7,11 +7,13 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
+from unittest.mock import patch
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 import psutil
 from django.core.management.color import no_style
-from django.db import connection, connections
+from django.db import OperationalError, connection, connections
 from django.test import override_settings
 
 CLOUDSCAN = [sys.executable, "-m", "cloudscan_web"]
@@ -55,26 +57,34 @@ def still_running(processes):
     return running
 
 
+def new_database():
+    """The URL of an empty PostgreSQL database where the tests run on one. Empty means SQLite."""
+    if not (url := os.environ.get("TEST_DATABASE_URL")):
+        return ""
+    import psycopg
+
+    name = f"cloudscan_{uuid4().hex}"
+    with psycopg.connect(url, autocommit=True) as postgres:
+        postgres.execute(f"CREATE DATABASE {name}")
+    return urlsplit(url)._replace(path=name).geturl()
+
+
 class Server:
     """Starts at once on a free loopback port. As a context manager, it stops on exit."""
 
-    def __init__(self, folder, **environment):
+    def __init__(self, folder, *arguments, **environment):
+        folder.mkdir(exist_ok=True)
         self.data_dir = folder / "data"
+        self.environment = {
+            "CLOUDSCAN_DATA_DIR": str(self.data_dir),
+            "CLOUDSCAN_WORKERS": "1",
+            "CLOUDSCAN_WEB_WORKERS": "1",
+            "DATABASE_URL": environment.get("DATABASE_URL") or new_database(),
+            **environment,
+        }
         self._log = folder / "serve.log"
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                [*CLOUDSCAN, "serve", "--port", "0"],
-                env={
-                    **os.environ,
-                    "CLOUDSCAN_DATA_DIR": str(self.data_dir),
-                    "CLOUDSCAN_WORKERS": "1",
-                    "CLOUDSCAN_WEB_WORKERS": "1",
-                    "DATABASE_URL": "",
-                    **environment,
-                },
-                stdout=log,
-                stderr=log,
-            )
+        self._command = [*CLOUDSCAN, "serve", "--port", "0", *arguments]
+        self.start()
 
     def __enter__(self):
         return self
@@ -82,6 +92,29 @@ class Server:
     def __exit__(self, *exception):
         self.process.terminate()
         self.process.wait(PATIENCE_SECONDS)
+
+    def start(self):
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                self._command, env={**os.environ, **self.environment}, stdout=log, stderr=log
+            )
+
+    def processes(self):
+        first = psutil.Process(self.process.pid)
+        return [first, *first.children(recursive=True)]
+
+    def kill(self):
+        """End every process at once, with no chance to tidy up."""
+        processes = self.processes()
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.process.wait()
+        wait_for(lambda: not still_running(processes), "the processes to end")
+
+    def run(self, *arguments):
+        """Another command of the same install."""
+        return run_cloudscan(*arguments, **self.environment)
 
     @property
     def output(self):
@@ -114,9 +147,13 @@ class Server:
         database = connection.settings_dict
         own_name = database["NAME"]
         connections.close_all()
-        database["NAME"] = str(self.data_dir / "cloudscan.sqlite3")
+        url = self.environment["DATABASE_URL"]
+        database["NAME"] = urlsplit(url).path[1:] or str(self.data_dir / "cloudscan.sqlite3")
         try:
-            with override_settings(MEDIA_ROOT=self.data_dir / "files"):
+            with (
+                override_settings(MEDIA_ROOT=self.data_dir / "files"),
+                patch.dict(os.environ, DATABASE_URL=url),
+            ):
                 yield self
         finally:
             connections.close_all()
@@ -125,4 +162,12 @@ class Server:
     def empty(self):
         """Delete the attached data. Ids are not reused, so a late task finds nothing to change."""
         tables = set(connection.introspection.django_table_names()) - _TABLES_FILLED_AT_START
-        connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), sorted(tables)))
+        statements = connection.ops.sql_flush(no_style(), sorted(tables))
+
+        def flush():
+            # On PostgreSQL this can lose a deadlock to a worker that is still at work.
+            with suppress(OperationalError):
+                connection.ops.execute_sql_flush(statements)
+                return True
+
+        wait_for(flush, "the tables to be emptied")
