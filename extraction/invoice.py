@@ -56,6 +56,16 @@ class Flag:
 
     code: str
     message: str
+    # The pages that it points to.
+    pages: tuple[int, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        pages = {"pages": list(self.pages)} if self.pages else {}
+        return {"code": self.code, "message": self.message, **pages}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(data["code"], data["message"], tuple(data.get("pages", ())))
 
 
 @dataclass(frozen=True)
@@ -68,6 +78,8 @@ class Invoice:
     confident: bool = False
     ocr: bool = False
     flags: tuple[Flag, ...] = ()
+    # The values are those that XML states, rather than the model's.
+    e_invoice: bool = False
 
     def text(self, name: str) -> str | None:
         return self.fields[name].value if name in self.fields else None
@@ -83,11 +95,12 @@ class Invoice:
         return {
             "confident": self.confident,
             "ocr": self.ocr,
+            "e_invoice": self.e_invoice,
             "fields": _values_to_json(self.fields),
             "lines": [_row_to_json(row) for row in self.lines],
             "taxes": [_row_to_json(row) for row in self.taxes],
             "charges": [_row_to_json(row) for row in self.charges],
-            "flags": [{"code": flag.code, "message": flag.message} for flag in self.flags],
+            "flags": [flag.to_json() for flag in self.flags],
         }
 
     @classmethod
@@ -99,7 +112,8 @@ class Invoice:
             charges=tuple(_values_from_json(row["cells"]) for row in data["charges"]),
             confident=data["confident"],
             ocr=data["ocr"],
-            flags=tuple(Flag(flag["code"], flag["message"]) for flag in data["flags"]),
+            flags=tuple(map(Flag.from_json, data["flags"])),
+            e_invoice=data.get("e_invoice", False),
         )
 
 

@@ -37,6 +37,7 @@ def merge(embedded: Invoice, printed: Invoice) -> Invoice:
         and (printed.confident or not rests_on_the_page),
         ocr=printed.ocr,
         flags=(*embedded.flags, *mismatches.values(), *page_flags),
+        e_invoice=True,
     )
 
 

@@ -126,7 +126,7 @@ class _Reader:
             fields["tax_percent"] = taxes[0]["rate"]
         if "prepaid" in fields and decimal(fields, "amount_due") == 0:
             fields["payment_method"] = Value("paid")
-        invoice = self._with_positive_total(Invoice(fields, lines, taxes, charges))
+        invoice = self._with_positive_total(Invoice(fields, lines, taxes, charges, e_invoice=True))
         confident = not self.flags and all(name in fields for name in _ESSENTIAL)
         return replace(invoice, confident=confident, flags=tuple(dict.fromkeys(self.flags)))
 

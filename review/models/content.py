@@ -24,6 +24,13 @@ class Reading(models.Model):
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True)
     values = models.JSONField()
+    # Null for the shipped model.
+    model_version = models.ForeignKey(
+        "extraction.ModelVersion", models.PROTECT, null=True, related_name="+"
+    )
+    # The accepted invoices that `review.memory` last weighed, and `values` as they changed them.
+    recalled_from = models.JSONField(default=list)
+    recalled_values = models.JSONField(null=True)
     # What the clerk is offered instead, where what we know of the parties improves on `values`.
     proposed_values = models.JSONField(null=True)
     # How the document writes numbers and dates, so that typed text parses like the page.
@@ -118,6 +125,14 @@ class Acceptance(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     automatic = models.BooleanField(default=False)
+    # It came from the books, through `import_accepted`.
+    imported = models.BooleanField(default=False)
+    # The fields of an import that would have a value if the invoice had one.
+    covered = models.JSONField(null=True)
+    # The fields and lists that differ from what was proposed, with spaces between.
+    corrected = models.TextField(blank=True)
+    # What it teaches about its supplier's layout, once a worker has needed that.
+    lesson = models.JSONField(null=True)
     accounts = models.ManyToManyField("review.BankAccount", related_name="acceptances")
 
     def __str__(self) -> str:
