@@ -147,6 +147,11 @@ class Finder:
         return [_outline(token.text) for token in self.tokens]
 
 
+def look_alike(one: str, other: str) -> bool:
+    """Whether OCR may have read one text as the other."""
+    return _outline(one) == _outline(other)
+
+
 def _meaning(kind: Kind, value: str) -> str | Decimal:
     return abs(Decimal(value)) if kind in _NUMBERS else value
 

@@ -21,7 +21,9 @@ def learn(acceptance: Acceptance) -> None:
             party = _new_party(invoice, side)
         if party is None:
             continue
-        if _learn_identifiers(acceptance, party, side):
+        if _learn_identifiers(acceptance, party, side) or (
+            side == "seller" and acceptance.corrected
+        ):
             queues.update_waiting(party.pk if side == "seller" else None)
         if not acceptance.automatic:
             _learn_words(acceptance, party, side)
@@ -41,6 +43,8 @@ def unlearn(document: Document) -> None:
     )
     if sum(rows.delete()[0] for rows in unvouched):
         queues.update_waiting()
+    elif document.supplier_id:
+        queues.update_waiting(document.supplier_id)
     parties: dict[Side, Party | None] = {"seller": document.supplier, "buyer": document.company}
     for side, party in parties.items():
         if party:

@@ -22,7 +22,8 @@ def propose(document: Document) -> bool:
     """Work out and store the proposal of a document that was read. Returns whether it changed."""
     reading = document.reading
     read = reading.invoice
-    invoice = _without_us_as_seller(read)
+    recalled = Invoice.from_json(reading.recalled_values) if reading.recalled_values else read
+    invoice = without_us_as_seller(recalled)
     for side in ROLES:
         invoice = _with_known_party(document, invoice, side)
     values = None if invoice == read else replace(invoice, confident=False).to_json()
@@ -33,7 +34,7 @@ def propose(document: Document) -> bool:
     return True
 
 
-def _without_us_as_seller(invoice: Invoice) -> Invoice:
+def without_us_as_seller(invoice: Invoice) -> Invoice:
     fields = dict(invoice.fields)
     for kind, parts in (("name", _WITH_THE_NAME), ("tax_id", ["tax_id"])):
         seller = known_as(Party.Role.COMPANY, kind, invoice.text(f"seller_{kind}"))

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from rest_framework import serializers
 
-from review import actions
+from review import actions, memory
 from review.desk.views import shown
 from review.entries import Entry
 from review.errors import InvalidError, ReviewError
@@ -148,7 +148,8 @@ def _then_proceed(step: Callable[[Order], Document]) -> Callable[[Order], Answer
         done = step(order)
         following = actions.claim_next(order.user, besides=[done.pk])
         if following and not hasattr(following, "draft"):
-            # It was claimed ahead, so the workers have kept the latest lessons from it.
+            memory.await_correction(done, following)
+            # It was claimed ahead, so the workers have left its form as it was.
             propose(following)
         return {"revision": done.revision, "document": following and shown(following)}
 
