@@ -15,11 +15,13 @@ from PIL import Image
 
 from extraction import pipeline
 from extraction.reading import limits, read
-from review import actions, intake, tasks
+from review import actions, intake, leases, storage, tasks
 from review.content import words_of
 from review.errors import StorageError, TooLargeError
 from review.models import Document, Reading
+from tests.extraction.reading.files import draw_picture, draw_small_print, drawing, invoice_picture
 from tests.review.seed import fresh, invoice_pdf
+from tests.support.server import wait_for
 
 
 def upload(content, name="invoice.pdf"):
@@ -174,3 +176,49 @@ def test_a_web_process_does_without_torch():
     )
     environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "cloudscan_web.settings"}
     assert subprocess.run([sys.executable, "-c", code], env=environment).returncode == 0
+
+
+def test_a_second_reading_that_needs_ocr_moves_to_the_ocr_queue(run_tasks, tmp_path):
+    with drawing(path := tmp_path / "a.pdf") as canvas:
+        draw_small_print(canvas)
+        draw_picture(canvas, invoice_picture(), (30, 120, 130, 90))
+    assert read(path).pages[0].source == "text"
+    document = upload(path.read_bytes())
+
+    run_tasks("default")
+
+    assert (fresh(document).status, fresh(document).needs_ocr) == ("queued", True)
+
+
+def test_a_slow_page_keeps_its_lease(transactional_db, monkeypatch):
+    monkeypatch.setattr(leases, "RENEW_EVERY", timedelta(seconds=0.01))
+    upload(invoice_pdf())
+    document = leases.take_next(False)
+    lapse()
+
+    with leases.renewing(document) as lost:
+        wait_for(lambda: not leases.unread(False).exists())
+        Document.objects.update(lease=None)
+        wait_for(lost.is_set)
+
+
+def test_an_outage_of_the_storage_costs_no_attempt(run_tasks, monkeypatch):
+    def down(document):
+        raise OSError(errno.EIO, "The bucket failed")
+
+    document = upload(invoice_pdf())
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "local_path", down)
+        for _ in range(tasks.MAX_ATTEMPTS + 1):
+            run_tasks()
+            lapse()
+            tasks.sweep()
+    run_tasks()
+    assert fresh(document).status == "review"
+
+
+def test_a_missing_original_is_named(run_tasks, settings):
+    document = upload(invoice_pdf())
+    stored_files(settings)[0].unlink()
+    run_tasks()
+    assert (fresh(document).status, fresh(document).error_code) == ("failed", "missing")
