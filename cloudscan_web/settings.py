@@ -1,6 +1,7 @@
 """Settings, switched by the environment variables that docs/operations.md lists."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from csp.constants import NONE, SELF, WASM_UNSAFE_EVAL
@@ -95,6 +96,12 @@ if _BUCKET := os.environ.get("CLOUDSCAN_S3_BUCKET"):
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+
+# Ways in
+
+WATCH_DIR = Path(folder) if (folder := os.environ.get("CLOUDSCAN_WATCH_DIR")) else None
+IMAP_URL = os.environ.get("CLOUDSCAN_IMAP_URL", "")
+IMAP_PASSWORD = os.environ.get("CLOUDSCAN_IMAP_PASSWORD", "")
 
 # Workers
 

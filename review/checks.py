@@ -60,7 +60,7 @@ def check(facts: Facts) -> list[Flag]:
 def _duplicates(facts: Facts) -> Iterator[Flag]:
     invoice, document = facts.invoice, facts.document
     number, issued = keys.number_key(invoice.text("number")), facts.date("issue_date")
-    alike = Q(sha256=document.sha256)
+    alike = _same_pages(document)
     if supplier := same_supplier(facts):
         # The subqueries pin the database to the indexes that find few rows.
         if number:
@@ -73,14 +73,24 @@ def _duplicates(facts: Facts) -> Iterator[Flag]:
     others = others.exclude(status__in=[Status.REJECTED, Status.FAILED])
     for other in others.order_by("pk")[:MAX_DUPLICATES_SHOWN]:
         fields: tuple[str, ...] = ()
-        if other.sha256 == document.sha256:
+        if (other.sha256, other.first_page) == (document.sha256, document.first_page):
             what = "is the same file"
         elif number and other.number_key == number:
             what, fields = "has the same supplier and number", ("number",)
+        elif other.sha256 == document.sha256:
+            what = "comes from the same file"
         else:
             what, fields = "has the same supplier, date and total", ("issue_date", "total")
         where = "was accepted" if other.status == Status.ACCEPTED else "is waiting"
         yield Flag("duplicate", f"“{other.name}”, which {where}, {what}.", fields, other.pk)
+
+
+def _same_pages(document: Document) -> Q:
+    """The parts of a split share a file, but no page."""
+    if document.first_page is None:
+        return Q(sha256=document.sha256)
+    overlap = Q(first_page__lte=document.last_page, last_page__gte=document.first_page)
+    return Q(sha256=document.sha256) & (overlap | Q(first_page=None))
 
 
 def same_supplier(facts: Facts) -> Q:

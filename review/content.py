@@ -1,5 +1,6 @@
 """What a document says now: its accepted values, else its draft, else what was proposed."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -7,8 +8,8 @@ import extraction.document
 from extraction.conventions import Conventions
 from extraction.credit import as_credit_note_if_negative
 from extraction.document import Box, PaymentCode
-from extraction.fields import LISTS
-from extraction.invoice import Invoice, Value
+from extraction.fields import FIELDS, LISTS
+from extraction.invoice import Invoice, Value, Values
 from review.entries import Entry
 from review.models import Acceptance, Document, Party, Status
 from review.recognition import recognise
@@ -61,11 +62,27 @@ def settled(invoice: Invoice) -> Invoice:
     return as_credit_note_if_negative(replace(invoice, fields=fields, **lists))
 
 
+def corrections(proposal: Invoice, accepted: Invoice) -> list[str]:
+    """The names of the fields and lists that were changed."""
+
+    def texts(rows: Iterable[Values]) -> list[dict[str, str]]:
+        return [{name: cell.value for name, cell in row.items()} for row in rows]
+
+    proposal = settled(proposal)
+    return [
+        *(name for name in FIELDS if proposal.text(name) != accepted.text(name)),
+        *(
+            name
+            for name in LISTS
+            if texts(getattr(proposal, name)) != texts(getattr(accepted, name))
+        ),
+    ]
+
+
 def last_ledger(supplier: Party | None) -> dict[str, str]:
-    """The ledger codes of the supplier's last accepted invoice."""
+    """The ledger codes of the supplier's last accepted invoice, or else its imported ones."""
     if supplier is None:
         return {}
     accepted = Acceptance.objects.filter(document__supplier=supplier)
-    return (
-        accepted.order_by("-document__accepted_at").values_list("ledger", flat=True).first() or {}
-    )
+    last = accepted.order_by("-document__accepted_at").values_list("ledger", flat=True).first()
+    return last or dict(supplier.ledger)

@@ -1,49 +1,68 @@
 """Files as HTTP responses, for pages and API alike."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
-from itertools import chain
-from tempfile import TemporaryFile
+from pathlib import PurePosixPath
 
-from django.contrib.auth.models import User
-from django.db.models import QuerySet
 from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from review import exports
-from review.errors import GoneError
+from extraction.errors import UnreadableError
+from review import exports, highlights
+from review.errors import GoneError, StateError
+from review.exports.table import Shape
+from review.exports.ubl import file_stem, ubl_of
 from review.models import Document
 
 
 def original(document: Document) -> FileResponse:
     """As an attachment, so that nothing in an uploaded file runs on our origin."""
-    try:
+    with _refusals(document):
         file = document.file.open("rb")
-    except FileNotFoundError as error:
-        raise GoneError("The original is missing from the server's storage.") from error
     return FileResponse(
         file, as_attachment=True, filename=document.name, content_type=document.media_type
     )
 
 
-def ubl(document: Document, user: User) -> FileResponse:
+def highlighted(document: Document) -> FileResponse:
+    if not hasattr(document, "reading"):
+        raise StateError("This document has not been read.", status=document.status)
+    with _refusals(document):
+        content = highlights.highlighted(document)
+    name = f"{PurePosixPath(document.name).stem} (highlighted).pdf"
+    return FileResponse(BytesIO(content), as_attachment=True, filename=name)
+
+
+def ubl(document: Document) -> FileResponse:
+    posting = exports.current_posting(document)
     return FileResponse(
-        BytesIO(exports.export_ubl(document, user=user)),
+        BytesIO(ubl_of(posting)),
         as_attachment=True,
-        filename=f"{exports.file_stem(document)}.xml",
+        filename=f"{file_stem(posting)}.xml",
         content_type="application/xml",
     )
 
 
-def csv(documents: QuerySet[Document], user: User, stem: str) -> StreamingHttpResponse:
+def csv(document: Document) -> StreamingHttpResponse:
+    stem = file_stem(exports.current_posting(document))
+    only = Document.objects.filter(pk=document.pk)
+    return export(exports.of_accepted(only, "csv", Shape.of(), stem))
+
+
+def export(export: exports.Export) -> StreamingHttpResponse:
     return StreamingHttpResponse(
-        chain([exports.BYTE_ORDER_MARK], exports.export_csv(documents, user=user)),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"{stem}.csv")},
+        export.chunks(),
+        content_type=exports.FORMATS[export.format].media_type,
+        headers={"Content-Disposition": content_disposition_header(True, export.file_name)},
     )
 
 
-def ubl_zip(documents: QuerySet[Document], user: User, stem: str) -> FileResponse:
-    file = TemporaryFile()  # noqa: SIM115  The response closes it.
-    exports.export_ubl_zip(documents, file, user=user)
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{stem}.zip")
+@contextmanager
+def _refusals(document: Document) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise GoneError("The original is missing from the server's storage.") from error
+    except UnreadableError as error:
+        raise StateError(error.message, status=document.status) from error

@@ -1,31 +1,43 @@
 """Keeping what came of reading a document."""
 
 from dataclasses import asdict
+from typing import Any
 
 import extraction.document
 from extraction.conventions import infer_conventions
 from extraction.errors import UnreadableError
 from extraction.invoice import Invoice
-from review import history
+from review import history, webhooks
 from review.automatic import accept_if_safe
 from review.models import Document, Event, Page, Reading, Status
 from review.proposals import propose
 from review.summary import summarise
 
 
-def save_reading(document: Document, invoice: Invoice, words: extraction.document.Document) -> None:
-    Reading.objects.create(
-        document=document,
-        values=invoice.to_json(),
-        conventions=asdict(infer_conventions(words)),
-        payment_codes=[asdict(code) for code in words.codes],
-    )
-    Page.objects.bulk_create(Page.of(document, page) for page in words.pages)
+def save_reading(
+    document: Document, invoice: Invoice, words: extraction.document.Document, **columns: Any
+) -> None:
+    store_reading(document, invoice, words, **columns)
     propose(document)
     _finish(document, Status.REVIEW)
     history.record(document, None, Event.Action.READ, "By OCR" if words.ocr else "")
-    if not summarise(document):
+    flags = summarise(document)
+    webhooks.announce("read", document)
+    if not flags:
         accept_if_safe(document)
+
+
+def store_reading(
+    document: Document, invoice: Invoice, words: extraction.document.Document, **columns: Any
+) -> None:
+    """`columns` are further values for the `Reading`."""
+    if "conventions" not in columns:
+        columns["conventions"] = asdict(infer_conventions(words))
+    codes = [asdict(code) for code in words.codes]
+    Reading.objects.create(
+        document=document, values=invoice.to_json(), payment_codes=codes, **columns
+    )
+    Page.objects.bulk_create(Page.of(document, page) for page in words.pages)
 
 
 def save_failure(document: Document, error: UnreadableError) -> None:
@@ -33,6 +45,7 @@ def save_failure(document: Document, error: UnreadableError) -> None:
     _finish(document, Status.FAILED)
     document.save()
     history.record(document, None, Event.Action.FAILED, error.message)
+    webhooks.announce("failed", document)
 
 
 def _finish(document: Document, status: str) -> None:

@@ -12,7 +12,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 
-from review.models import Document, Policy
+from review.models import Document, Policy, UnlockedCopy
 
 
 class DurableStorage(FileSystemStorage):
@@ -68,6 +68,7 @@ def sha256_of(file: "File[Any]") -> str:
 def discard_if_unused(sha256: str) -> None:
     Policy.lock()
     if not Document.objects.filter(sha256=sha256).exists():
+        UnlockedCopy.objects.filter(pk=sha256).delete()
         default_storage.delete(name_for(sha256))
 
 

@@ -12,7 +12,7 @@ from django_q.conf import Conf
 
 from extraction.errors import UnreadableError
 from extraction.reading.without_ocr import OcrNeededError, without_ocr
-from review import leases, queues, storage, watchdog
+from review import leases, memory, paper, queues, watchdog
 from review.models import Document, Identifier, Status
 from review.proposals import propose
 from review.results import save_failure, save_reading
@@ -79,8 +79,10 @@ def update_waiting(supplier_id: int | None) -> None:
         theirs = (
             Q(supplier=supplier_id) | Q(seller_name_key__in=known) | Q(seller_tax_key__in=known)
         )
-        waiting = waiting.filter(theirs | Q(seller_name_key="", seller_tax_key=""))
-    for pk in list(waiting.values_list("pk", flat=True)):
+        misread = Q(seller_name_key__in={"", *memory.misread_names(supplier_id)}, supplier=None)
+        waiting = waiting.filter(theirs | misread)
+    for pk in list(waiting.order_by("in_line_since").values_list("pk", flat=True)):
+        memory.refresh(Document(pk=pk))
         with transaction.atomic():
             one = waiting.filter(pk=pk)
             document = one.select_for_update().first()
@@ -96,6 +98,7 @@ def _is_untouched(document: Document) -> bool:
 
 def _read(document: Document) -> None:
     from extraction.pipeline import extract
+    from extraction.serving import serving
 
     if document.attempts > MAX_ATTEMPTS:
         raise UnreadableError(
@@ -104,6 +107,7 @@ def _read(document: Document) -> None:
             f"{MAX_ATTEMPTS} times. Try again, or key the invoice by hand.",
         )
     with leases.renewing(document) as lost, ExitStack() as stack:
+        model = serving()
         path = _fetch(document, stack)
         with (
             nullcontext() if document.needs_ocr else without_ocr(),
@@ -115,16 +119,18 @@ def _read(document: Document) -> None:
                     raise LeaseLostError
                 begin_page(number)
 
-            result = extract(path, on_page=on_page)
+            result = extract(path, on_page=on_page, classifier=model.classifier)
+        invoice = model.calibrated(result.invoice)
+        recalled = memory.recall(invoice, result.document)
     with transaction.atomic():
         if not (current := leases.held(document).select_for_update().first()):
             raise LeaseLostError
-        save_reading(current, result.invoice, result.document)
+        save_reading(current, invoice, result.document, model_version_id=model.version, **recalled)
 
 
 def _fetch(document: Document, stack: ExitStack) -> Path:
     try:
-        return stack.enter_context(storage.local_path(document))
+        return stack.enter_context(paper.readable(document))
     except FileNotFoundError as error:
         raise UnreadableError(
             "missing", "The original is missing from the server's storage. Upload it again."

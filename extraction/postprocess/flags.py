@@ -60,4 +60,5 @@ def several_invoices(starts: list[int]) -> Iterator[Flag]:
         yield Flag(
             "several_invoices",
             f"This file seems to hold {len(starts)} invoices, from pages {pages}.",
+            tuple(starts),
         )

@@ -7,6 +7,7 @@ from extraction.errors import UnreadableError
 from extraction.reading import limits
 
 PDF = "application/pdf"
+XML = "application/xml"
 
 _PICTURE_SIGNATURES = {
     "image/jpeg": rb"\xff\xd8\xff",
@@ -25,15 +26,22 @@ _MISTAKES = {
         "This is an office document or an archive. Save the invoice as PDF."
     ),
 }
+# In UTF-8 or UTF-16.
+_XML_START = rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff\x00)?\s*<"
 # PDF viewers accept a header that starts within this many bytes.
 _HEADER_REACH = 1024
 
 
 def sniff(path: Path) -> str:
-    """The file's media type. Raises `UnreadableError` unless it is one that `read` takes."""
+    """The file's media type. Raises `UnreadableError` unless the engine takes it."""
     limits.check_bytes(path.stat().st_size)
     with path.open("rb") as file:
-        head = file.read(_HEADER_REACH + len(b"%PDF"))
+        return media_type_of(file.read(2 * _HEADER_REACH))
+
+
+def media_type_of(start: bytes) -> str:
+    """Like `sniff`, for a file's first bytes."""
+    head = start[: _HEADER_REACH + len(b"%PDF")]
     if not head:
         raise UnreadableError("empty", "The file is empty. Download or scan it again.")
     for media_type, signature in _PICTURE_SIGNATURES.items():
@@ -45,4 +53,6 @@ def sniff(path: Path) -> str:
     for signature, message in _MISTAKES.items():
         if re.match(signature, head, re.DOTALL):
             raise UnreadableError("unsupported", message)
-    raise UnreadableError("unsupported", "This is not a PDF, JPEG, PNG, TIFF or WebP file.")
+    if re.match(_XML_START, head):
+        return XML
+    raise UnreadableError("unsupported", "This is not a PDF, JPEG, PNG, TIFF, WebP or XML file.")

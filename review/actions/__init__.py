@@ -4,6 +4,7 @@ from review.actions.accepting import accept, undo
 from review.actions.accounts import distrust_account, verify_account
 from review.actions.claims import claim, claim_next, skip, unclaim
 from review.actions.editing import key_by_hand, save_draft
+from review.actions.files import split, unlock
 from review.actions.many import bulk
 from review.actions.triage import delete, hold, reject, release, retry
 
@@ -21,7 +22,9 @@ __all__ = [
     "retry",
     "save_draft",
     "skip",
+    "split",
     "unclaim",
     "undo",
+    "unlock",
     "verify_account",
 ]

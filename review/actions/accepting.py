@@ -5,11 +5,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.fields import FIELDS
-from review import history
+from review import history, journal, webhooks
 from review.actions.claims import CLAIM
 from review.actions.guards import for_change, take_off_desk
 from review.checks import Facts, check
-from review.content import current_entry, parsed, settled
+from review.content import corrections, current_entry, parsed, proposal_of, settled
 from review.entries import Entry
 from review.errors import InvalidError, UnconfirmedError
 from review.learning import learn, unlearn
@@ -55,11 +55,14 @@ def accept(
         ledger={name: code for name, code in entry.ledger.items() if code},
         accepted_by=user,
         automatic=user is None,
+        corrected=" ".join(corrections(proposal_of(document), invoice)),
     )
     learn(acceptance)
     document.status, document.accepted_at = Status.ACCEPTED, timezone.now()
     take_off_desk(document)
     save_summary(Facts.of(document, invoice), flags)
+    journal.post(acceptance)
+    webhooks.announce("accepted", document)
     return Document.objects.get(pk=document.pk)
 
 
@@ -70,8 +73,8 @@ def undo(document: Document, *, user: User, revision: int | None = None) -> Docu
     document = for_change(document, Status.ACCEPTED, Status.REJECTED, revision=revision)
     if document.status == Status.ACCEPTED:
         Draft(document=document, entry=current_entry(document).to_json()).save()
+        note = "The next batch reverses its export." if journal.withdraw(document) else ""
         unlearn(document)
-        note = "It had been exported: correct the ledger too." if document.exported_at else ""
         history.record(document, user, Event.Action.UNDONE, note)
     else:
         history.record(document, user, Event.Action.REOPENED)

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from review import history, queues, storage
+from review import history, journal, queues, storage
 from review.actions.guards import for_change, require_admin, required_note, take_off_desk
 from review.errors import StateError
 from review.learning import unlearn
@@ -64,6 +64,7 @@ def delete(document: Document, *, user: User) -> None:
     if document.exported_at:
         raise StateError("This document has been exported, so it is kept.")
     if document.status == Status.ACCEPTED:
+        journal.withdraw(document)
         unlearn(document)
     what = (document.name, document.seller_name, document.number, f"SHA-256 {document.sha256}")
     history.record(document, user, Event.Action.DELETED, ", ".join(filter(None, what)))

@@ -76,7 +76,7 @@ class Documents(viewsets.ViewSet):
 
     @action(detail=True)
     def ubl(self, request: Request, pk: str) -> FileResponse:
-        return downloads.ubl(_document(pk), _user(request))
+        return downloads.ubl(_document(pk))
 
 
 def _document(pk: str) -> Document:

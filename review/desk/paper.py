@@ -1,8 +1,7 @@
 """What the viewer shows: the file as a PDF, and the words on its pages."""
 
 from collections.abc import Iterator
-from io import BytesIO
-from typing import IO, cast
+from typing import cast
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
@@ -15,40 +14,33 @@ from extraction.errors import UnreadableError
 from extraction.fields import Field, Kind
 from extraction.parsers import parse
 from extraction.parsers.conventions import Conventions
+from review import paper
 from review.content import conventions_of
 from review.models import Document, Page
-from review.storage import local_path
 
-PDF = "application/pdf"
 # The most words that one value of a kind is printed in. Any run of words passes for the others.
 MAX_WORDS = {"date": 6, "amount": 4, "quantity": 2, "percent": 2, "iban": 9, "tax_id": 6}
 # A wider gap, in heights of the text, parts two columns.
 WORD_GAP = 0.7
 
 
-def _file_hash(request: HttpRequest, pk: int) -> str:
-    return get_object_or_404(Document, pk=pk).sha256
+def _version(request: HttpRequest, pk: int) -> str:
+    """What is shown of a locked PDF or an e-invoice changes once it is read."""
+    document = get_object_or_404(Document, pk=pk)
+    return f"{document.sha256}-{document.first_page}-{document.pages.exists()}"
 
 
 @require_safe
 @cache_control(private=True, no_cache=True)
-@etag(_file_hash)
+@etag(_version)
 def pdf(request: HttpRequest, pk: int) -> HttpResponseBase:
     """Has no content where the file cannot be shown."""
     document = get_object_or_404(Document, pk=pk)
     try:
-        if document.media_type == PDF:
-            return _attachment(document.file.open("rb"))
-        from extraction.reading.pictures import as_pdf
-
-        with local_path(document) as path:
-            return _attachment(BytesIO(as_pdf(path)))
+        file = paper.as_pdf(document)
     except (UnreadableError, FileNotFoundError):
         return HttpResponse(status=204)
-
-
-def _attachment(file: IO[bytes]) -> FileResponse:
-    """Only pdf.js may open it: the browser's own viewer would run a PDF's scripts."""
+    # Only pdf.js may open it: the browser's own viewer would run a PDF's scripts.
     return FileResponse(file, as_attachment=True, filename="invoice.pdf")
 
 

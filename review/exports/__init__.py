@@ -1,72 +1,101 @@
-"""Accepted invoices on their way to the ledger. Pages, API and the command all export here."""
+"""Accepted invoices as files. Pages, API and the command all export here.
 
-from collections.abc import Iterator
-from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile
+Writing a file changes nothing. Only `batches.create` marks invoices as exported.
+"""
 
-from django.contrib.auth.models import User
-from django.db import transaction
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain, islice
+
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.text import slugify
 
-from extraction.ubl import to_ubl
-from review import history
 from review.errors import StateError
-from review.exports.table import csv_lines
-from review.models import Acceptance, Document, Event, Status
+from review.exports.sheets import csv_lines, xlsx_chunks
+from review.exports.table import Shape
+from review.exports.ubl import zip_chunks
+from review.journal import posting_of
+from review.models import Acceptance, Batch, Document, Posting, Status
 
 CHUNK = 500
 # Excel takes a CSV file for UTF-8 only if it begins with this.
 BYTE_ORDER_MARK = "\ufeff"
 
 
-def export_csv(documents: QuerySet[Document], *, user: User | None) -> Iterator[str]:
-    return csv_lines(_taken(documents, user))
+@dataclass(frozen=True)
+class Format:
+    label: str
+    extension: str
+    media_type: str
 
 
-def export_ubl_zip(documents: QuerySet[Document], file: IO[bytes], *, user: User | None) -> None:
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for acceptance in _taken(documents, user):
-            archive.writestr(f"{file_stem(acceptance.document)}.xml", _ubl(acceptance))
+FORMATS = {
+    "csv": Format("CSV", "csv", "text/csv; charset=utf-8"),
+    "xlsx": Format(
+        "Excel", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    ),
+    "ubl": Format("UBL and originals", "zip", "application/zip"),
+}
 
 
-@transaction.atomic
-def export_ubl(document: Document, *, user: User) -> bytes:
-    (acceptance,) = _taken(only(document), user)
-    return _ubl(acceptance)
+@dataclass(frozen=True)
+class Export:
+    """It can be written once, and holds a chunk of invoices at a time."""
+
+    postings: Iterable[Posting]
+    format: str
+    shape: Shape
+    made: datetime
+    stem: str
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.stem}.{FORMATS[self.format].extension}"
+
+    def chunks(self) -> Iterator[bytes]:
+        if self.format == "ubl":
+            return zip_chunks(self.postings, self.made)
+        if self.format == "xlsx":
+            return xlsx_chunks(self.postings, self.shape, self.made)
+        lines = chain([BYTE_ORDER_MARK], csv_lines(self.postings, self.shape))
+        return iter(lambda: "".join(islice(lines, CHUNK)).encode(), b"")
 
 
-def only(document: Document) -> QuerySet[Document]:
-    """One document, to export. Raises `StateError` unless it is accepted."""
-    accepted = Document.objects.filter(pk=document.pk, status=Status.ACCEPTED)
-    if not accepted.exists():
-        raise StateError("Only an accepted invoice can be exported.", status=document.status)
-    return accepted
+def of_accepted(documents: QuerySet[Document], format: str, shape: Shape, stem: str = "") -> Export:
+    """The accepted ones as they stand now, whether they were exported or not."""
+    stem = stem or f"invoices-{timezone.localdate()}"
+    return Export(_current(documents), format, shape, timezone.now(), stem)
 
 
-def file_stem(document: Document) -> str:
-    return slugify(f"{document.pk} {document.seller_name[:40]} {document.number[:40]}")
+def of_batch(batch: Batch, format: str | None = None) -> Export:
+    shape, stem = Shape(**batch.shape), f"batch-{batch.pk}"
+    return Export(_posted(batch), format or batch.format, shape, batch.created_at, stem)
 
 
-def _ubl(acceptance: Acceptance) -> bytes:
-    warning = "The bank account has not been verified with the supplier."
-    return to_ubl(acceptance.invoice, note=warning if acceptance.has_unverified_account else "")
+def current_posting(document: Document) -> Posting:
+    for posting in _current(Document.objects.filter(pk=document.pk)):
+        return posting
+    raise StateError("Only an accepted invoice can be exported.", status=document.status)
 
 
-def _taken(documents: QuerySet[Document], user: User | None) -> Iterator[Acceptance]:
-    """The accepted ones, a chunk at a time. Each is marked as exported before it leaves."""
-    accepted = documents.filter(status=Status.ACCEPTED).order_by("pk")
-    ids = list(accepted.values_list("pk", flat=True))
-    for start in range(0, len(ids), CHUNK):
-        chunk = Acceptance.objects.filter(pk__in=ids[start : start + CHUNK])
-        _mark_exported(chunk, user)
-        yield from chunk.select_related("document").prefetch_related("accounts").order_by("pk")
+def _current(documents: QuerySet[Document]) -> Iterator[Posting]:
+    for ids in _id_chunks(documents.filter(status=Status.ACCEPTED)):
+        chunk = Acceptance.objects.filter(pk__in=ids)
+        unverified = set(chunk.filter(accounts__trusted=False).values_list("pk", flat=True))
+        for acceptance in chunk.select_related("document").order_by("pk"):
+            posting = posting_of(acceptance)
+            posting.account_unverified = acceptance.pk in unverified
+            yield posting
 
 
-@transaction.atomic
-def _mark_exported(chunk: QuerySet[Acceptance], user: User | None) -> None:
-    new = Document.objects.filter(pk__in=chunk.values("pk"), exported_at=None)
-    ids = list(new.select_for_update().values_list("pk", flat=True))
-    Document.objects.filter(pk__in=ids).update(exported_at=timezone.now())
-    Event.objects.bulk_create(history.event(pk, user, Event.Action.EXPORTED) for pk in ids)
+def _posted(batch: Batch) -> Iterator[Posting]:
+    for ids in _id_chunks(batch.postings.all()):
+        chunk = Posting.objects.filter(pk__in=ids).select_related("document", "reverses")
+        yield from chunk.order_by("pk")
+
+
+def _id_chunks(rows: QuerySet[Document] | QuerySet[Posting]) -> Iterator[list[int]]:
+    """No cursor stays open while a slow client downloads."""
+    ids = list(rows.order_by("pk").values_list("pk", flat=True))
+    return (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))

@@ -1,59 +1,109 @@
-"""Accepted invoices as a table, one row each."""
+"""Postings as the rows of a table."""
 
-import csv
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
+from typing import Any, Self
 
-from extraction.fields import FIELDS
-from review.models import LEDGER_FIELDS, Acceptance
+from extraction.fields import FIELDS, LISTS
+from extraction.ubl.bill import Bill
+from review.errors import InvalidError
+from review.journal import invoice_of
+from review.models import LEDGER_FIELDS, Dialect, Layout, Posting, Rows
 
-COLUMNS = (
+INVOICE_COLUMNS = (
     "id",
     *FIELDS,
     *LEDGER_FIELDS,
-    "account_unverified",
-    "accepted_at",
-    "file",
+    *("account_unverified", "accepted_at", "file", "batch", "entry", "reverses_batch"),
 )
-# A spreadsheet takes a cell that begins with one of these for a formula.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+LINE_COLUMNS = ("line", *(f"line_{name}" for name in LISTS["lines"]), "line_tax_category")
+COLUMNS = (*INVOICE_COLUMNS, *LINE_COLUMNS)
+AMOUNTS = frozenset(name for name, field in FIELDS.items() if field.kind == "amount")
+_TYPES: dict[str, Any] = {"amount": Decimal, "percent": Decimal, "date": date.fromisoformat}
 
-Row = dict[str, str | Decimal]
+Cell = str | Decimal | date | None
+Row = dict[str, Cell]
 
 
-def row_of(acceptance: Acceptance) -> Row:
-    """A credit note's amounts are negative, so that a column sums to what is owed."""
-    document = acceptance.document
+@dataclass(frozen=True)
+class Shape:
+    """How a table is written. Each column has a `name` and a `heading`."""
+
+    rows: str
+    dialect: str
+    columns: list[dict[str, str]]
+
+    @classmethod
+    def of(
+        cls, layout: Layout | None = None, rows: str = Rows.INVOICE, dialect: str = Dialect.ENGLISH
+    ) -> Self:
+        """A saved layout's, or else the fixed default columns."""
+        if layout:
+            return cls(layout.rows, layout.dialect, layout.columns)
+        names = COLUMNS if rows == Rows.LINE else INVOICE_COLUMNS
+        return cls(rows, dialect, [{"name": name, "heading": name} for name in names])
+
+    @property
+    def headings(self) -> list[Cell]:
+        return [column["heading"] for column in self.columns]
+
+    def check(self) -> None:
+        if not self.columns:
+            raise InvalidError("Choose at least one column.")
+        for column in self.columns:
+            if self.rows != Rows.LINE and column["name"] in LINE_COLUMNS:
+                raise InvalidError(f"The column {column['name']} needs one row a line item.")
+
+    def cells(self, postings: Iterable[Posting]) -> Iterator[list[Cell]]:
+        names = [column["name"] for column in self.columns]
+        for posting in postings:
+            for row in _line_rows(posting) if self.rows == Rows.LINE else [_row(posting)]:
+                yield [row.get(name) for name in names]
+
+
+def _is_negative(posting: Posting) -> bool:
+    """So that a column sums to what is owed."""
+    is_credit_note: bool = posting.values["fields"].get("document_type") == "credit_note"
+    return is_credit_note != (posting.kind == Posting.Kind.REVERSAL)
+
+
+def _row(posting: Posting) -> Row:
     row: Row = {
-        "id": str(document.pk),
-        **acceptance.ledger,
-        "account_unverified": "yes" if acceptance.has_unverified_account else "",
-        "accepted_at": f"{document.accepted_at:%Y-%m-%dT%H:%M:%SZ}",
-        "file": document.name,
+        "id": str(posting.document_id),
+        **posting.values["ledger"],
+        "account_unverified": "yes" if posting.account_unverified else None,
+        "accepted_at": f"{posting.accepted_at:%Y-%m-%dT%H:%M:%SZ}",
+        "file": posting.document.name,
+        "batch": str(posting.batch_id or ""),
+        "entry": posting.kind,
+        "reverses_batch": str(posting.reverses.batch_id) if posting.reverses else None,
     }
-    for name, stored in acceptance.values["fields"].items():
-        row[name] = stored["value"]
-        if FIELDS[name].kind == "amount":
-            amount = Decimal(stored["value"])
-            row[name] = -amount if document.is_credit_note else amount
+    is_negative = _is_negative(posting)
+    for name, text in posting.values["fields"].items():
+        value = _TYPES.get(FIELDS[name].kind, str)(text)
+        row[name] = -value if is_negative and name in AMOUNTS else value
     return row
 
 
-def csv_lines(acceptances: Iterable[Acceptance]) -> Iterator[str]:
-    writer = csv.writer(_Echo())
-    yield writer.writerow(COLUMNS)
-    for row in map(row_of, acceptances):
-        yield writer.writerow(_cell(row.get(column, "")) for column in COLUMNS)
-
-
-def _cell(value: str | Decimal) -> str:
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
-
-
-class _Echo:
-    """Makes `writerow` return the line."""
-
-    def write(self, line: str) -> str:
-        return line
+def _line_rows(posting: Posting) -> Iterator[Row]:
+    """The lines of the UBL: net of tax, and one for each tax rate where none was entered."""
+    row, bill, is_negative = _row(posting), Bill.of(invoice_of(posting)), _is_negative(posting)
+    # The invoice's amounts stand on its first row alone, so that they still sum.
+    later = {name: cell for name, cell in row.items() if name not in AMOUNTS}
+    for index, item in enumerate([*bill.lines, *bill.charges]):
+        is_line = index < len(bill.lines)
+        quantity = -item.quantity if is_negative else item.quantity
+        yield {
+            **(later if index else row),
+            "line": Decimal(index + 1),
+            "line_code": item.code,
+            "line_description": item.description,
+            "line_quantity": quantity if is_line else None,
+            "line_unit": item.unit,
+            "line_unit_price": item.price if is_line else None,
+            "line_tax_percent": item.group.rate if item.group else None,
+            "line_amount": -item.amount if is_negative else item.amount,
+            "line_tax_category": item.group.category if item.group else None,
+        }

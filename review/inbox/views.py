@@ -14,8 +14,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from extraction.reading.limits import MAX_BYTES
-from review import actions, downloads, intake, samples
+from review import actions, downloads, exports, intake, samples
 from review.errors import ReviewError
+from review.exports.table import Shape
 from review.inbox.listing import TABS, UNREAD, Listing, Tab
 from review.models import Company, Document, Status
 
@@ -96,8 +97,9 @@ def export(request: HttpRequest) -> HttpResponseBase:
     if not form.is_valid() or not documents.exists():
         messages.warning(request, "Only accepted invoices can be exported, and there are none.")
         return _back(request)
-    download = downloads.ubl_zip if form.cleaned_data["action"] == "ubl" else downloads.csv
-    return download(documents, cast(User, request.user), f"invoices-{timezone.localdate()}")
+    action = form.cleaned_data["action"]
+    format = action if action in exports.FORMATS else "csv"
+    return downloads.export(exports.of_accepted(documents, format, Shape.of()))
 
 
 @require_POST

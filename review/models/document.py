@@ -20,6 +20,9 @@ class Document(models.Model):
     file = models.FileField(editable=False)
     sha256 = models.CharField("SHA-256", max_length=64, db_index=True)
     media_type = models.CharField(max_length=100, default="application/octet-stream")
+    # Set for a part of a file that was split.
+    first_page = models.PositiveSmallIntegerField(null=True)
+    last_page = models.PositiveSmallIntegerField(null=True)
     uploaded_at = models.DateTimeField(default=timezone.now)
     uploaded_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
@@ -32,6 +35,7 @@ class Document(models.Model):
     error_message = models.TextField(blank=True)
     rejection_reason = models.TextField(blank=True)
     accepted_at = models.DateTimeField(null=True)
+    # When it first went to the ledger in a batch. From then on it is kept.
     exported_at = models.DateTimeField(null=True)
 
     needs_ocr = models.BooleanField("needs OCR", default=False)

@@ -10,6 +10,7 @@ class Event(models.Model):
         READ = "read"
         FAILED = "failed", "Could not be read"
         RETRIED = "retried", "Queued again"
+        UNLOCKED = "unlocked", "Gave the password"
         KEYED = "keyed", "Opened for keying by hand"
         EDITED = "edited"
         ACCEPTED = "accepted"

@@ -14,6 +14,8 @@ class Party(models.Model):
     role = models.CharField(max_length=10, choices=Role, editable=False)
     name = models.TextField()
     tax_id = models.TextField(blank=True)
+    # Imported ledger codes, which hold until one of its invoices is accepted with codes.
+    ledger = models.JSONField(default=dict, editable=False)
 
     def __str__(self) -> str:
         return self.name

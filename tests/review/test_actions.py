@@ -7,10 +7,12 @@ from django.core.files.base import ContentFile
 from django.db import connection
 from django.utils import timezone
 
-from review import actions, exports, intake
+from review import actions, intake
 from review.content import current_entry
 from review.entries import Cell
 from review.errors import InvalidError, NotAllowedError, ReviewError, StaleError, StateError
+from review.exports import batches
+from review.exports.table import Shape
 from review.models import Acceptance, Document, Event, Party, Reading
 from review.state import preview, state
 from tests.review.seed import edited, fresh, seed
@@ -216,9 +218,9 @@ def test_only_an_admin_deletes_and_it_is_recorded(clerk, admin):
 
 def test_an_exported_invoice_is_never_deleted(admin):
     document = actions.accept(seed(), user=admin)
-    list(exports.export_csv(Document.objects.all(), user=admin))
+    batches.create(user=admin, format="csv", shape=Shape.of())
     actions.undo(document, user=admin)
-    assert "exported" in document.events.last().note
+    assert "reverses" in document.events.last().note
     with pytest.raises(StateError, match="exported"):
         actions.delete(document, user=admin)
 

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from review import actions, exports
+from review import actions, downloads, exports
 from review.models import Document
 from tests.review.seed import OTHER_IBAN, fresh, seed
 
@@ -31,9 +31,9 @@ def test_a_column_of_totals_sums_to_what_is_owed(clerk, monkeypatch):
     monkeypatch.setattr(exports, "CHUNK", 1)
     accepted(clerk, total="100.00", **NO_SUMS)
     accepted(clerk, total="30.50", document_type="credit_note", **NO_SUMS)
-    waiting = seed()
+    seed()
     assert sum(Decimal(row["total"]) for row in printed_rows()) == Decimal("69.50")
-    assert list(Document.objects.filter(exported_at=None)) == [waiting]
+    assert not Document.objects.exclude(exported_at=None).exists()
 
 
 def test_text_stays_text(clerk):
@@ -46,7 +46,7 @@ def test_text_stays_text(clerk):
 def test_an_unverified_account_is_marked_in_both_formats(clerk):
     documents = [accepted(clerk), accepted(clerk, iban=OTHER_IBAN)]
     assert [row["account_unverified"] for row in printed_rows()] == ["", "yes"]
-    marked = [b"not been verified" in exports.export_ubl(each, user=clerk) for each in documents]
+    marked = [b"not been verified" in downloads.ubl(each).getvalue() for each in documents]
     assert marked == [False, True]
 
 
@@ -57,15 +57,14 @@ def test_the_command_writes_files(clerk, tmp_path):
     assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbfid,")
     with ZipFile(tmp_path / "a.zip") as archive:
         assert b">../A/7<" in archive.read(f"{document.pk}-nordlicht-papier-gmbh-a7.xml")
-    assert document.events.filter(action="exported").count() == 1
 
 
 def test_an_export_with_nowhere_to_go_marks_nothing(clerk, tmp_path):
     document = accepted(clerk)
     with pytest.raises(CommandError, match="No such file"):
-        call_command("export", "--output", tmp_path / "missing" / "a.csv")
+        call_command("export", "--new", "--output", tmp_path / "missing" / "a.csv")
     with pytest.raises(CommandError, match="--output"):
-        call_command("export", "--format", "ubl")
+        call_command("export", "--new", "--format", "ubl")
     assert fresh(document).exported_at is None
 
 
@@ -75,7 +74,7 @@ def test_the_inbox_exports_the_selection_or_else_the_search(clerk, clerk_client)
     found = clerk_client.post(f"{url}?q=beta", {"action": "csv"}).getvalue().decode("utf-8-sig")
     assert [row["number"] for row in rows(found)] == ["BETA"]
     selected = clerk_client.post(url, {"action": "ubl", "ids": [first.pk, seed().pk]})
-    assert len(ZipFile(BytesIO(selected.getvalue())).namelist()) == 1
+    assert len(ZipFile(BytesIO(selected.getvalue())).namelist()) == 2
 
 
 @pytest.mark.parametrize("kind", ["csv", "ubl"])

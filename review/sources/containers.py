@@ -1,0 +1,155 @@
+"""The files inside ZIP archives and mails. A name in one is only ever a label, never a path."""
+
+import email.policy
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from email.message import EmailMessage
+from io import BytesIO
+from mimetypes import guess_extension
+from pathlib import PureWindowsPath
+from typing import Any, cast
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+
+from extraction.errors import UnreadableError
+from extraction.reading import limits
+
+MAX_FILES = 2_000
+MAX_UNPACKED_BYTES = 2**30
+MAX_DEPTH = 4
+# A smaller picture within a mail's text is a logo.
+MIN_PHOTO_BYTES = 50_000
+
+_HEADERS = re.compile(rb"(\xef\xbb\xbf)?(From .*\n)?[A-Za-z][\w-]*:").match
+_MAIL_HEADER = re.compile(rb"(?im)^(from|received|mime-version|return-path):").search
+_OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
+_LITTER = re.compile(r"(?i)(.*/)?(__MACOSX/.*|\.[^/]*|thumbs\.db|desktop\.ini)").fullmatch
+_NEVER_INVOICES = re.compile(r"signature|pgp-keys|calendar|vcard|image/(gif|svg)").search
+_ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A file that becomes a document. With a `fault`, it is a container that is kept as it is."""
+
+    file: "File[Any]"
+    origin: str = ""
+    fault: UnreadableError | None = None
+
+
+class Unpacker:
+    """Unpacks one upload. The limits hold for all that is nested in it together."""
+
+    def __init__(self) -> None:
+        self.files = self.bytes = 0
+
+    def items(self, item: Item, depth: int = 0) -> Iterator[Item]:
+        item.file.seek(0)
+        head = item.file.read(8192)
+        item.file.seek(0)
+        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            inner = self._members(item)
+        elif _HEADERS(head) and _MAIL_HEADER(head):
+            inner = self._attachments(item)
+        else:
+            yield item
+            return
+        try:
+            if depth >= MAX_DEPTH:
+                raise UnreadableError(
+                    "too_deep", f"Archives and mails are unpacked {MAX_DEPTH} levels deep at most."
+                )
+            for each in inner:
+                yield from [each] if each is item else self.items(each, depth + 1)
+        except UnreadableError as fault:
+            yield replace(item, fault=fault)
+
+    def _count(self, sizes: list[int]) -> None:
+        self.files, self.bytes = self.files + len(sizes), self.bytes + sum(sizes)
+        if self.files > MAX_FILES or self.bytes > MAX_UNPACKED_BYTES:
+            raise UnreadableError(
+                "too_large",
+                f"This holds more than the limit of {MAX_FILES:,} files or "
+                f"{MAX_UNPACKED_BYTES // 2**20:,} MB. Send it in several parts.",
+            )
+
+    def _members(self, item: Item) -> Iterator[Item]:
+        try:
+            archive = ZipFile(item.file)
+        except _ZIP_ERRORS as error:
+            raise UnreadableError(
+                "damaged", "This ZIP archive is damaged or cut short. Download it again."
+            ) from error
+        if _OFFICE_PARTS & set(archive.namelist()):
+            yield item
+            return
+        members = [each for each in archive.infolist() if _is_content(each)]
+        if not members:
+            raise UnreadableError("empty", "This ZIP archive holds no files.")
+        self._count([each.file_size for each in members])
+        origin = _from(f"the archive “{PureWindowsPath(item.file.name or '').name}”", item)
+        faults = []
+        for member in members:
+            try:
+                yield Item(ContentFile(_unzip(archive, member), member.filename), origin)
+            except UnreadableError as fault:
+                faults.append(f"“{member.filename[-100:]}”: {fault.message}")
+        if faults:
+            count = f"{len(faults)} of its {len(members)} files could not be unpacked."
+            raise UnreadableError("not_unpacked", " ".join([count, *faults[:3]]))
+
+    def _attachments(self, item: Item) -> Iterator[Item]:
+        content = item.file.read().removeprefix(b"\xef\xbb\xbf")
+        try:
+            mail = email.message_from_binary_file(BytesIO(content), policy=email.policy.default)
+            what = f"the mail “{mail.get('subject', '')}” by {mail.get('from', 'no one')}"
+            files = [file for part in mail.walk() if (file := _attachment(cast(EmailMessage, part)))]
+        # The parser raises errors of many kinds on malformed headers.
+        except Exception as error:
+            raise UnreadableError("damaged", "This mail is damaged. Save it again.") from error
+        if not files:
+            raise UnreadableError(
+                "no_attachment",
+                f"Nothing is attached to {what}. If its text is the invoice, print it to PDF.",
+            )
+        self._count([file.size for file in files])
+        yield from (Item(file, _from(what, item)) for file in files)
+
+
+def _from(what: str, container: Item) -> str:
+    return f"From {what}. {container.origin}".strip()
+
+
+def _is_content(member: ZipInfo) -> bool:
+    name = member.filename.replace("\\", "/")
+    return not name.endswith("/") and not _LITTER(name)
+
+
+def _unzip(archive: ZipFile, member: ZipInfo) -> bytes:
+    limits.check_bytes(member.file_size)
+    if member.flag_bits & 1:
+        raise UnreadableError("needs_password", "It has a password. Unpack it, then upload it.")
+    # Only for these does zipfile bound its memory, whatever size the archive claims.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise UnreadableError("unsupported", "Its compression is not ZIP's usual one.")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+    except _ZIP_ERRORS as error:
+        raise UnreadableError("damaged", "It is damaged.") from error
+
+
+def _attachment(part: EmailMessage) -> "ContentFile[bytes] | None":
+    kind, name = part.get_content_type(), part.get_filename()
+    is_text = kind.startswith("text/") and kind != "text/xml"
+    if part.is_multipart() or _NEVER_INVOICES(kind) or (is_text and not name):
+        return None
+    content = cast(bytes, part.get_payload(decode=True))
+    is_in_text = "content-id" in part or not part.is_attachment()
+    if kind.startswith("image/") and is_in_text and len(content) < MIN_PHOTO_BYTES:
+        return None
+    return ContentFile(content, name or f"attachment{guess_extension(kind) or ''}")
