@@ -22,6 +22,7 @@ from extraction.tags import TAG_INDEX, TAGGED_FIELDS
 
 # Tokens less likely than this are not looked at.
 FAINT = 0.01
+_FAINT_TEXT = 0.06
 
 _MOST_TOKENS: dict[Kind, int] = {"text": 14, "iban": 10, "identifier": 8, "tax_id": 8, "date": 7}
 _MOST_TOKENS_OTHERWISE = 4
@@ -129,8 +130,10 @@ class Evidence:
                 run: probability * (_CUT_NUMBER if self._amid_number & {run[0], run[-1] + 1} else 1)
                 for run, probability in runs.items()
             }
+        # Any run of words is a text, so those far less likely than the best are too many to parse.
+        best = max(runs.values(), default=0) if field.kind == "text" else 0
         for run, probability in runs.items():
-            if probability < FAINT:
+            if probability < max(FAINT, best * _FAINT_TEXT):
                 continue
             tokens = tuple(self.tokens[at] for at in run)
             text = text_of(tokens)
