@@ -83,6 +83,8 @@ def _weighed(evidence: Evidence, name: str) -> list[Candidate]:
     if name == "order_id":
         dates = {each.text for each in evidence.features.figures.dates if not each.text.isdigit()}
         candidates = [_with_odds(each, 0.1) if each.value in dates else each for each in candidates]
+    if name == "due_date":
+        candidates = [_apart_from_issue_date(each, evidence) for each in candidates]
     if name.endswith("_name"):
         candidates = [each for each in candidates if sum(map(str.isalpha, each.value)) > 1]
         candidates = _fuller_names_first(candidates)
@@ -90,6 +92,15 @@ def _weighed(evidence: Evidence, name: str) -> list[Candidate]:
         if value := code.values.get(name):
             candidates = _with_coded(candidates, value)
     return likeliest_first(candidates)
+
+
+def _apart_from_issue_date(due: Candidate, evidence: Evidence) -> Candidate:
+    """An invoice that is due at once prints one date twice, and both places may have both tags."""
+    issued = {token for each in evidence.values("issue_date")[:1] for token in each.tokens}
+    if issued.isdisjoint(due.tokens):
+        return due
+    places = (each for each in evidence.places("due_date") if issued.isdisjoint(each.tokens))
+    return next((each for each in places if each.value == due.value), due)
 
 
 def _with_coded(candidates: list[Candidate], value: str) -> list[Candidate]:

@@ -17,6 +17,12 @@ def test_two_fields_do_not_take_the_same_words():
     assert texts(invoice, "number order_id") == ("B-2", "A-1")
 
 
+def test_a_date_is_both_issue_and_due_date_only_if_it_is_printed_twice():
+    tags, names = {**TOTAL, "issue_date": "2.5.2016", "due_date": "2.5.2016"}, "issue_date due_date"
+    assert texts(decide("2.5.2016\n2.5.2016\n9.00", tags), names) == ("2016-05-02", "2016-05-02")
+    assert texts(decide("2.5.2016\n9.00", tags), names) == ("2016-05-02", None)
+
+
 def test_seller_and_buyer_do_not_share_a_tax_id():
     invoice = decide(
         "DE136695976\nDE136695976\n9.00",
