@@ -9,6 +9,8 @@ from django.template.defaultfilters import filesizeformat
 
 from cloudscan_web import health
 from cloudscan_web.paths import DATA_DIR
+from extraction.models import ModelVersion
+from review.models import SourceFault
 
 # Room for ten files of the largest size.
 LOW_DISK_BYTES = 2**30
@@ -23,7 +25,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
 def alerts(request: HttpRequest) -> list[str]:
     if not (hasattr(request, "user") and request.user.is_staff):
         return []
-    return [*_low_disk(), *_workers_down()]
+    return [*_low_disk(), *_workers_down(), *_model_down(), *map(str, SourceFault.objects.all())]
 
 
 def _low_disk() -> list[str]:
@@ -41,4 +43,14 @@ def _workers_down() -> list[str]:
         f"{_UNREAD[queue]} are not being read: no worker runs on the {queue} queue. "
         "Unless the server has just started, see its log."
         for queue in health.unattended_queues()
+    ]
+
+
+def _model_down() -> list[str]:
+    version = ModelVersion.active()
+    if not (version and version.problem):
+        return []
+    return [
+        f"{version} of the model cannot be loaded, so the shipped model reads. {version.problem} "
+        "Retrain, or activate another under Model versions."
     ]

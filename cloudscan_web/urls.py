@@ -8,6 +8,7 @@ from django.views.generic import RedirectView
 from cloudscan_web.first_run import create_first_admin
 from cloudscan_web.health import healthz
 from cloudscan_web.sign_in import PasswordChangeView, SignInView
+from training.dashboard.views import dashboard
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
@@ -17,6 +18,7 @@ urlpatterns = [
     path("sign-in/", SignInView.as_view(), name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
     path("password/", PasswordChangeView.as_view(), name="password_change"),
+    path("dashboard/", dashboard, name="dashboard"),
     path("admin/", admin.site.urls),
     path("", include("review.urls")),
 ]

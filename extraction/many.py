@@ -2,24 +2,38 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from extraction import watchdog
 from extraction.errors import UnreadableError
 from extraction.pipeline import extract
 
 logger = logging.getLogger(__name__)
 
 Result = dict[str, Any]
+In = TypeVar("In")
+Out = TypeVar("Out")
 
 
 def extract_many(files: Sequence[str], *, jobs: int, embedded_xml: bool) -> Iterator[Result]:
     """Each file's invoice or error as JSON data, in the order of the files."""
-    work, waiting = partial(_result, embedded_xml=embedded_xml), deque(files)
+    return side_by_side(
+        partial(_result, embedded_xml=embedded_xml),
+        files,
+        jobs,
+        lambda file: _error(file, "crashed", f"{watchdog.limits_passed()}."),
+    )
+
+
+def side_by_side(
+    work: Callable[[In], Out], files: Sequence[In], jobs: int, on_crash: Callable[[In], Out]
+) -> Iterator[Out]:
+    waiting = deque(files)
     while waiting:
         pool = ProcessPoolExecutor(min(jobs, len(waiting)))
         try:
@@ -27,23 +41,25 @@ def extract_many(files: Sequence[str], *, jobs: int, embedded_xml: bool) -> Iter
                 waiting.popleft()
                 yield result
         except BrokenProcessPool:
-            yield _alone(work, waiting.popleft())
+            yield _alone(work, waiting.popleft(), on_crash)
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def _alone(work: partial[Result], file: str) -> Result:
+def _alone(work: Callable[[In], Out], file: In, on_crash: Callable[[In], Out]) -> Out:
     """Any of the files in hand may have broken the pool, so the first gets another try."""
     try:
         with ProcessPoolExecutor(1) as pool:
             return pool.submit(work, file).result()
     except BrokenProcessPool:
-        return _error(file, "crashed", "Reading this file crashed or ran out of memory.")
+        return on_crash(file)
 
 
 def _result(file: str, embedded_xml: bool) -> Result:
     try:
-        return {"file": file, **extract(Path(file), embedded_xml=embedded_xml).invoice.to_json()}
+        with watchdog.watching() as on_page:
+            invoice = extract(Path(file), embedded_xml=embedded_xml, on_page=on_page).invoice
+        return {"file": file, **invoice.to_json()}
     except UnreadableError as error:
         return _error(file, error.code, error.message)
     except OSError as error:

@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from extraction.invoice import Invoice
-from review import keys, queues, samples
+from review import keys, memory, queues, samples
 from review.models import Acceptance, BankAccount, Document, Identifier, Party, PartyWord
 from review.recognition import KEY_OF, ROLES, Side, known_as, recognise, telling_words
 
@@ -22,7 +22,7 @@ def learn(acceptance: Acceptance) -> None:
         if party is None:
             continue
         if _learn_identifiers(acceptance, party, side) or (
-            side == "seller" and acceptance.corrected
+            side == "seller" and _is_news(acceptance, party)
         ):
             queues.update_waiting(party.pk if side == "seller" else None)
         if not acceptance.automatic:
@@ -58,6 +58,13 @@ def known_account(supplier: Party, field: str, key: str) -> BankAccount | None:
         if account.key == key or (field == "bank_account" and keys.is_part_of(key, account.key)):
             return account
     return None
+
+
+def _is_news(acceptance: Acceptance, supplier: Party) -> bool:
+    """One more invoice that was read right is not worth weighing all waiting ones again."""
+    if acceptance.automatic or acceptance.imported:
+        return False
+    return bool(acceptance.corrected) or len(memory.teachers(supplier.pk)) < memory.LESSONS
 
 
 def _new_party(invoice: Invoice, side: Side) -> Party | None:

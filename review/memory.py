@@ -71,7 +71,7 @@ def await_correction(corrected: Document, following: Document) -> None:
 
 def misread_names(supplier_id: int) -> set[str]:
     """The keys of what the model took for a supplier's name, as it may on the next invoices."""
-    taught = [pk for pk, _ in _teachers(supplier_id)]
+    taught = [pk for pk, _ in teachers(supplier_id)]
     readings = Reading.objects.filter(pk__in=taught)
     return {keys.name_key(each.invoice.text("seller_name")) for each in readings}
 
@@ -89,10 +89,10 @@ def _sources(invoice: Invoice, first_page: Sequence[extraction.document.Page]) -
         return []
     supplier: Party | None = recognise(without_us_as_seller(invoice), "seller")
     supplier = supplier or recognise_by_words(first_page[0], "seller")
-    return _teachers(supplier.pk) if supplier else []
+    return teachers(supplier.pk) if supplier else []
 
 
-def _teachers(supplier_id: int) -> list[list[int]]:
+def teachers(supplier_id: int) -> list[list[int]]:
     """The ids and revisions of the last that a person vouched for, the newest first."""
     accepted = Document.objects.filter(supplier=supplier_id, acceptance__automatic=False)
     newest = accepted.order_by("-accepted_at").values_list("pk", "revision")

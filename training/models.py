@@ -6,10 +6,19 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from extraction.models import classifier_choices
+from extraction.models import ModelVersion, classifier_choices
 
 # A retrain that has given no sign of life for this long went down with its worker.
-SILENCE = timedelta(minutes=10)
+SILENCE = timedelta(minutes=1)
+LONGEST_WAIT = timedelta(minutes=10)
+
+
+class Version(ModelVersion):
+    """Lists the versions in the admin beside the retrains."""
+
+    class Meta:
+        proxy = True
+        verbose_name = "model version"
 
 
 class Retrain(models.Model):
@@ -22,11 +31,17 @@ class Retrain(models.Model):
         CANCELLED = "cancelled"
         FAILED = "failed"
 
+    class Effort(models.TextChoices):
+        BRIEF = "brief"
+        NORMAL = "normal"
+        LONG = "long"
+
     created_at = models.DateTimeField("started", auto_now_add=True)
     started_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     classifier = models.CharField(max_length=30, choices=classifier_choices, default="transformer")
+    effort = models.CharField(max_length=10, choices=Effort, default=Effort.NORMAL)
     status = models.CharField(max_length=12, choices=Status, default=Status.QUEUED)
     # True until it ends, and then null: only one retrain can be open.
     is_open = models.BooleanField(null=True, default=True, unique=True)
@@ -56,9 +71,12 @@ class Retrain(models.Model):
 
     @classmethod
     def end_silent(cls) -> None:
-        for retrain in cls.objects.filter(is_open=True, seen_at__lt=timezone.now() - SILENCE):
-            cause = "It broke off" if retrain.status == cls.Status.RUNNING else "No worker took it"
-            retrain.end(cls.Status.FAILED, f"{cause}. The serving model is unchanged.")
+        for status, patience, cause in (
+            (cls.Status.RUNNING, SILENCE, "It broke off"),
+            (cls.Status.QUEUED, LONGEST_WAIT, "No training worker took it"),
+        ):
+            for each in cls.objects.filter(status=status, seen_at__lt=timezone.now() - patience):
+                each.end(cls.Status.FAILED, f"{cause}. The serving model is unchanged.")
 
 
 class UnfoundValue(models.Model):

@@ -52,7 +52,7 @@ def lesson_of(
         spots=_spots(page, accepted, accepted.fields),
         refused=_spots(page, read, removed),
         parties={name: text for name in _PARTY_FIELDS if (text := accepted.text(name))},
-        day_first=day_order(
+        day_first=_day_order(
             (match.text, each.value)
             for name, each in accepted.fields.items()
             if FIELDS[name].kind == "date"
@@ -62,7 +62,13 @@ def lesson_of(
     )
 
 
-def day_order(dates: Iterable[tuple[str, str]]) -> bool | None:
+def proven_day_order(texts: Iterable[str]) -> bool | None:
+    """Whether the day comes first, by those of the dates whose day is past the twelfth."""
+    dates = ((text, parse_date(text)) for text in texts)
+    return _day_order((text, days[0]) for text, days in dates if days and days[0][-2:] > "12")
+
+
+def _day_order(dates: Iterable[tuple[str, str]]) -> bool | None:
     """Whether the day comes first, if these dates, as printed and as meant, agree on that."""
     orders = set()
     for text, meant in dates:

@@ -10,10 +10,9 @@ from extraction.fields import FIELDS
 from extraction.invoice import Invoice, Value
 from extraction.matching import look_alike
 from extraction.memory.layout import Layout, Run
-from extraction.memory.lesson import Lesson, day_order
+from extraction.memory.lesson import Lesson, proven_day_order
 from extraction.memory.surroundings import Surroundings
 from extraction.parsers.conventions import Conventions
-from extraction.parsers.dates import parse_date
 from extraction.tags import TAG_INDEX
 
 # The probability of a value at a remembered spot, and the factor on those of its rivals.
@@ -62,8 +61,7 @@ def recall(
 def conventions_after(features: Features, lessons: Sequence[Lesson]) -> Conventions:
     """The supplier's order of day and month, and its dollar or crown, where the page is silent."""
     own = features.conventions
-    printed = (each.text for each in features.figures.dates)
-    proven = day_order((text, dates[0]) for text in printed if _is_plain(dates := parse_date(text)))
+    proven = proven_day_order(each.text for each in features.figures.dates)
     orders = (proven, *(each.day_first for each in lessons), own.day_first)
     currencies = [each.currency for each in lessons[:1] if each.currency]
     return replace(
@@ -71,10 +69,6 @@ def conventions_after(features: Features, lessons: Sequence[Lesson]) -> Conventi
         day_first=next((each for each in orders if each is not None), None),
         currencies=tuple(dict.fromkeys([*own.currencies, *currencies])),
     )
-
-
-def _is_plain(readings: tuple[str, ...]) -> bool:
-    return len(readings) == 1 and int(readings[0][-2:]) > 12
 
 
 def _weigh(

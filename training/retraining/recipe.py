@@ -1,0 +1,51 @@
+"""What a retrain learns from, and for how long."""
+
+from itertools import cycle, islice
+from typing import NamedTuple
+
+from extraction.classifiers import SHIPPED_WEIGHTS
+from extraction.classifiers.registry import Model, load
+from training.examples import Sample, generated_sample
+from training.generator import generate
+from training.retraining.progress import Progress
+from training.systems import fit
+
+
+class Effort(NamedTuple):
+    # How many accepted invoices fine-tuning looks at, repeats included.
+    looks: int
+    # How many generated invoices are mixed in, and how many others score the result.
+    generated: int
+    exams: int
+
+
+EFFORTS = {
+    "brief": Effort(looks=150, generated=100, exams=80),
+    "normal": Effort(looks=1_200, generated=800, exams=250),
+    "long": Effort(looks=8_000, generated=4_000, exams=600),
+}
+# With few accepted invoices, more looks at each would only learn them by heart.
+MOST_PASSES = 30
+# Far from the seeds of the exams, and of the invoices that the shipped model was trained on.
+_FIRST_SEED = 2 * 10**9
+
+
+def new_model(name: str, accepted: list[Sample], effort: Effort, progress: Progress) -> Model:
+    """A transformer starts from the shipped weights, so that an undone accept leaves no trace."""
+    seeds = range(_FIRST_SEED, _FIRST_SEED + effort.generated)
+    generated = [
+        generated_sample(generate(seed))
+        for seed in progress.over(seeds, "Generating invoices", 0.15)
+    ]
+    progress.begin("Training", 0.85)
+    if name != "transformer":
+        return fit(name, accepted + generated, on_progress=progress.advance)
+    looks = min(max(effort.looks, len(accepted)), MOST_PASSES * len(accepted))
+    samples = [*islice(cycle(accepted), looks), *generated]
+    return fit(
+        name,
+        samples,
+        settings={"epochs": 1, "invoices": len(samples)},
+        start=load(name, SHIPPED_WEIGHTS),
+        on_progress=progress.advance,
+    )

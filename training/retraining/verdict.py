@@ -1,0 +1,133 @@
+"""Whether a new version has proved itself, and how sure it must be to say `confident`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
+
+from extraction.classifiers import Classifier
+from extraction.invoice import Invoice
+from extraction.postprocess import postprocess
+from extraction.serving import Serving, sureness
+from training.answers import AnswerKey
+from training.evaluation import Scores, cross_entropy, score
+from training.examples import Sample
+
+MOST_LOSS_ON_GENERATED = 0.01
+# The share of confident invoices that may be wrong, on each set.
+MOST_CONFIDENT_WRONG = 0.01
+# With more of the accepted values than this missing from their pages, or more of the model's
+# confident readings overruled, the values are likelier to be wrong than the model.
+MOST_UNFOUND, MOST_OVERRULED = 1 / 3, 0.5
+_FEWEST_CONFIDENT = 5
+_NEVER = 2.0
+
+
+class Exam(NamedTuple):
+    sample: Sample
+    key: AnswerKey
+
+
+class Accepted(NamedTuple):
+    exam: Exam
+    # What the model made of it at the time.
+    read: Invoice
+    # How many of its header values are not on the page.
+    unfound: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a model made of one set of invoices."""
+
+    readings: list[tuple[AnswerKey, Invoice]]
+    loss: float
+
+    @cached_property
+    def scores(self) -> Scores:
+        return score(self.readings)
+
+    def calibrated(self, model: Serving) -> "Result":
+        return replace(
+            self, readings=[(key, model.calibrated(each)) for key, each in self.readings]
+        )
+
+    def to_json(self) -> dict[str, object]:
+        return {**self.scores.to_json(), "loss": round(self.loss, 3)}
+
+
+class Results(NamedTuple):
+    holdout: Result
+    generated: Result
+
+    def to_json(self, model: Serving) -> dict[str, object]:
+        return {name: each.calibrated(model).to_json() for name, each in self._asdict().items()}
+
+
+def sit(classifier: Classifier, exams: Iterable[Exam]) -> Result:
+    readings, losses = [], []
+    for sample, key in exams:
+        tagging = classifier.classify(sample.features)
+        readings.append((key, postprocess(sample.features, tagging)))
+        losses.append(cross_entropy(tagging.inside, sample.labels))
+    return Result(readings, fmean(losses))
+
+
+def judge(new: Results, old: Results) -> tuple[bool, str]:
+    """Whether to promote, and the reason."""
+    (held, made), (held_before, made_before) = (
+        [each.scores.micro().f1 for each in results] for results in (new, old)
+    )
+    figures = (
+        f"Header F1 went from {held_before:.3f} to {held:.3f} on the holdout, "
+        f"and from {made_before:.3f} to {made:.3f} on generated invoices."
+    )
+    if (held, -new.holdout.loss) <= (held_before, -old.holdout.loss):
+        return False, f"It gains nothing on the holdout. {figures}"
+    if made_before - made > MOST_LOSS_ON_GENERATED:
+        return (
+            False,
+            f"It loses more than {MOST_LOSS_ON_GENERATED} on generated invoices. {figures}",
+        )
+    return True, figures if held > held_before else f"{figures} Its loss on the holdout is lower."
+
+
+def doubt(accepted: Sequence[Accepted]) -> str:
+    """Why the accepted values cannot be trusted, if so. The holdout would share their faults."""
+    values = [answers for each in accepted for answers in each.exam.key.fields.values()]
+    given = sum(None not in answers for answers in values)
+    unfound_share = sum(each.unfound for each in accepted) / max(given, 1)
+    if unfound_share > MOST_UNFOUND:
+        return (
+            f"{unfound_share:.0%} of the accepted values are not on their pages. "
+            "Look at the values not found."
+        )
+    scores = score((each.exam.key, each.read) for each in accepted)
+    if scores.confident_wrong >= _FEWEST_CONFIDENT and (
+        scores.confident_wrong > MOST_OVERRULED * scores.confident
+    ):
+        return (
+            f"The accepted values overrule {scores.confident_wrong} of the {scores.confident} "
+            "invoices that were read with confidence. If they are right, activate the version."
+        )
+    return ""
+
+
+def least_sureness(results: Sequence[Result]) -> float:
+    """The lowest bar above which hardly any confident invoice is wrong."""
+    sets = [
+        [
+            (sureness(invoice), score([(key, invoice)]).confident_wrong)
+            for key, invoice in result.readings
+            if invoice.confident
+        ]
+        for result in results
+    ]
+    for bar in sorted({0.0, *(sure for each in sets for sure, _ in each)}):
+        passing = [[wrong for sure, wrong in each if sure >= bar] for each in sets]
+        if sum(map(len, passing)) >= _FEWEST_CONFIDENT and all(
+            sum(each) <= MOST_CONFIDENT_WRONG * len(each) for each in passing
+        ):
+            return bar
+    return _NEVER
