@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from extraction.invoice import Invoice
-from review import keys, memory, queues, samples
+from review import keys, layouts, memory, queues, samples
 from review.models import Acceptance, BankAccount, Document, Identifier, Party, PartyWord
 from review.recognition import KEY_OF, ROLES, Side, known_as, recognise, telling_words
 
@@ -98,7 +98,10 @@ def _learn_words(acceptance: Acceptance, party: Party, side: Side) -> None:
     """A party's words are those of its last invoice, so they follow a change of address."""
     if not (page := acceptance.document.pages.first()):
         return
-    words = telling_words(acceptance.invoice, side, page.read())
+    first_page = page.read()
+    if side == "seller":
+        layouts.remember(party, first_page)
+    words = telling_words(acceptance.invoice, side, first_page)
     if words != set(party.words.values_list("word", flat=True)):
         party.words.all().delete()
         PartyWord.objects.bulk_create(PartyWord(party=party, word=word) for word in words)
@@ -125,6 +128,7 @@ def _relearn(party: Party, side: Side) -> None:
     party.name = party.name or party.tax_id
     party.save()
     party.words.all().delete()
+    party.marks.all().delete()
     theirs = Q(document__supplier=party) if side == "seller" else Q(document__company=party)
     if last := Acceptance.objects.filter(theirs, automatic=False).order_by("-pk").first():
         _learn_words(last, party, side)

@@ -1,6 +1,6 @@
-"""What a supplier's accepted invoices say about its next one, as evidence for the post-processor."""
+"""What a supplier's accepted invoices say of its next one, as evidence for the post-processor."""
 
 from extraction.memory.lesson import Lesson, lesson_of
-from extraction.memory.recall import conventions_after, recall
+from extraction.memory.recall import recall
 
-__all__ = ["Lesson", "conventions_after", "lesson_of", "recall"]
+__all__ = ["Lesson", "lesson_of", "recall"]

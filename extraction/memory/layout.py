@@ -1,6 +1,6 @@
 """Find an earlier invoice's spots again on a page with the same layout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import median
 
 from extraction.features.ngrams import ngrams_at
@@ -12,7 +12,7 @@ Run = tuple[int, ...]
 
 # Two pages have one layout if this many words, and this share of them, stand in the same columns.
 _LEAST_LANDMARKS, _LEAST_SHARE = 6, 0.4
-# As shares of the page: the same column, the same line, and how far a value may be from its caption.
+# As shares of the page: the same column, the same line, and how far a value may move sideways.
 _SAME_COLUMN, _SAME_LINE, _ASTRAY = 0.025, 0.008, 0.12
 # What speaks for a spot, and how much of that it takes.
 _CAPTION, _PLACE, _HEADING, _SHAPE, _ENOUGH = 2.0, 1.5, 1.5, 0.5, 2.0
@@ -31,9 +31,13 @@ class Layout:
             (was, now) for was, now in pairs if abs(now[0] - was[0] - shift) < _SAME_COLUMN
         ]
         fewer = min(len(earlier), len(page.landmarks))
-        self.is_same = len(self._pairs) >= max(_LEAST_LANDMARKS, _LEAST_SHARE * fewer)
+        self._is_same = len(self._pairs) >= max(_LEAST_LANDMARKS, _LEAST_SHARE * fewer)
 
-    def find(self, field: Field, spot: Spot) -> Run | None:
+    def find_all(self, field: Field, spots: Iterable[Spot]) -> set[Run]:
+        """Nothing is found where the layout has changed."""
+        return {run for spot in spots if self._is_same and (run := self._find(field, spot))}
+
+    def _find(self, field: Field, spot: Spot) -> Run | None:
         """The tokens that stand where the spot's value stood, if they can be such a value."""
         spot = self._moved(spot)
         scored = (
@@ -58,12 +62,12 @@ class Layout:
         # The totals of a one-page invoice are on the last page of a longer one.
         for page in {spot.page, -1}:
             for at, here in self._page.starts(page):
-                off = abs(here.left - spot.left)
-                if here.is_captioned == spot.is_captioned and off < _ASTRAY:
-                    if score := self._likeness(spot, here, on_its_page=page == spot.page):
-                        yield at, here.top, score
+                if score := self._likeness(spot, here, on_its_page=page == spot.page):
+                    yield at, here.top, score
 
     def _likeness(self, spot: Spot, here: Spot, *, on_its_page: bool) -> float:
+        if here.is_captioned != spot.is_captioned or abs(here.left - spot.left) >= _ASTRAY:
+            return 0
         has_caption = bool(spot.before) and here.before == spot.before
         if not has_caption and (spot.is_captioned or self._is_other_caption(here.before, spot)):
             return 0

@@ -1,7 +1,8 @@
 """What one accepted invoice teaches, as a plain record."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from difflib import SequenceMatcher
 from typing import Any, Self
 
 from extraction.features import Features
@@ -10,6 +11,7 @@ from extraction.invoice import Invoice
 from extraction.memory.surroundings import Point, Spot, Surroundings
 from extraction.parsers.conventions import Conventions
 from extraction.parsers.dates import parse_date
+from extraction.parsers.text import fold
 
 # A value that stands in more places than this, such as a rate, has no place of its own.
 _MOST_SPOTS = 5
@@ -24,10 +26,17 @@ class Lesson:
     # By field: where its value stood, and where the model found one that the clerk removed.
     spots: dict[str, list[Spot]]
     refused: dict[str, list[Spot]]
+    # The fields that the model had wrong.
+    corrected: list[str]
     # The names and tax ids, which are likely to be printed again.
-    parties: dict[str, str]
-    day_first: bool | None
-    currency: str | None
+    parties: dict[str, str] = field(default_factory=dict)
+    day_first: bool | None = None
+    currency: str | None = None
+
+    def of_layout(self) -> "Lesson":
+        """What holds for another sender with the same layout: the model's mistakes in it."""
+        spots = {name: each for name, each in self.spots.items() if name in self.corrected}
+        return Lesson(self.landmarks, spots, self.refused, self.corrected)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -44,13 +53,28 @@ class Lesson:
 def lesson_of(
     features: Features, accepted: Invoice, read: Invoice, covered: Collection[str] = FIELDS
 ) -> Lesson:
-    """`read` is what the model made of it. Of the fields not `covered`, being empty says nothing."""
+    """`read` is what the model made of it. An empty field that is not `covered` says nothing."""
     page = Surroundings(features)
-    removed = [name for name in read.fields if name in covered and name not in accepted.fields]
+    spots = _spots(page, accepted, accepted.fields)
+    corrected = [
+        name
+        for name in FIELDS
+        if (name in covered or name in accepted.fields) and read.text(name) != accepted.text(name)
+    ]
+    removed = [
+        name
+        for name in corrected
+        if name in read.fields
+        and (
+            name not in accepted.fields
+            or (name not in spots and _is_other_name(name, read, accepted))
+        )
+    ]
     return Lesson(
         landmarks=page.landmarks,
-        spots=_spots(page, accepted, accepted.fields),
+        spots=spots,
         refused=_spots(page, read, removed),
+        corrected=corrected,
         parties={name: text for name in _PARTY_FIELDS if (text := accepted.text(name))},
         day_first=_day_order(
             (match.text, each.value)
@@ -60,6 +84,12 @@ def lesson_of(
         ),
         currency=accepted.text("currency"),
     )
+
+
+def _is_other_name(name: str, read: Invoice, accepted: Invoice) -> bool:
+    """The right name stands only in a logo, and the model took other words for it."""
+    one, other = (fold(each.fields[name].value) for each in (read, accepted))
+    return name.endswith("_name") and SequenceMatcher(None, one, other).ratio() < 0.5
 
 
 def proven_day_order(texts: Iterable[str]) -> bool | None:

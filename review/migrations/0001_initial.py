@@ -803,4 +803,24 @@ class Migration(migrations.Migration):
                 fields=("party", "kind", "key"), name="identifier_once"
             ),
         ),
+        migrations.CreateModel(
+            name="LayoutMark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("mark", models.TextField(db_index=True)),
+                (
+                    "supplier",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="marks",
+                        to="review.party",
+                    ),
+                ),
+            ],
+        ),
     ]

@@ -2,7 +2,15 @@ from review.models.content import LEDGER_FIELDS, Acceptance, Draft, Page, Readin
 from review.models.document import Document, Status
 from review.models.event import Event
 from review.models.ledger import Batch, Dialect, Layout, Posting, Rows
-from review.models.party import BankAccount, Company, Identifier, Party, PartyWord, Supplier
+from review.models.party import (
+    BankAccount,
+    Company,
+    Identifier,
+    LayoutMark,
+    Party,
+    PartyWord,
+    Supplier,
+)
 from review.models.policy import Policy
 from review.models.source import Receipt, SourceFault, UnlockedCopy
 from review.models.webhook import Delivery, Webhook
@@ -20,6 +28,7 @@ __all__ = [
     "Event",
     "Identifier",
     "Layout",
+    "LayoutMark",
     "Page",
     "Party",
     "PartyWord",

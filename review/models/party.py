@@ -97,3 +97,13 @@ class PartyWord(models.Model):
 
     def __str__(self) -> str:
         return self.word
+
+
+class LayoutMark(models.Model):
+    """A word of a supplier's last invoice, with the column that it stood in."""
+
+    supplier = models.ForeignKey(Party, models.CASCADE, related_name="marks")
+    mark = models.TextField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.mark
