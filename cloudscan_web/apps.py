@@ -9,5 +9,4 @@ class CloudScanWebConfig(AppConfig):
 
         from cloudscan_web.health import start_heartbeat
 
-        # This app is installed last, so a worker reports only after it has loaded the model.
         post_spawn.connect(start_heartbeat)

@@ -9,6 +9,7 @@ from tzlocal import get_localzone_name
 
 from cloudscan_web import environment
 from cloudscan_web.paths import ASSETS_DIR, DATA_DIR, read_secret_key
+from extraction import watchdog
 
 SECRET_KEY = os.environ.get("CLOUDSCAN_SECRET_KEY") or read_secret_key()
 DEBUG = False
@@ -23,6 +24,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_q",
+    "drf_spectacular_sidecar",
     "rest_framework",
     "rest_framework.authtoken",
     "extraction",
@@ -106,7 +108,7 @@ IMAP_PASSWORD = os.environ.get("CLOUDSCAN_IMAP_PASSWORD", "")
 # Workers
 
 _READERS = environment.count("CLOUDSCAN_WORKERS", default=min(os.cpu_count() or 1, 4))
-PAGE_SECONDS = environment.count("CLOUDSCAN_PAGE_SECONDS", default=60)
+PAGE_SECONDS = environment.count("CLOUDSCAN_PAGE_SECONDS", default=watchdog.PAGE_SECONDS)
 
 Q_CLUSTER: dict[str, Any] = {
     "name": "default",
@@ -169,6 +171,19 @@ REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "EXCEPTION_HANDLER": "review.api.errors.handle",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "review.api.schema.Schema",
+    # A refusal may quote text that has no UTF-8.
+    "UNICODE_JSON": False,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "CloudScan API",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": REST_FRAMEWORK["DEFAULT_PERMISSION_CLASSES"],
+    # Choices stay where they are used, rather than under names made up for them.
+    "POSTPROCESSING_HOOKS": [],
 }
 
 # Network

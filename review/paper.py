@@ -1,5 +1,6 @@
 """What is read and shown of a document. The original itself is never changed."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from io import BytesIO
@@ -10,11 +11,10 @@ from typing import IO
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extraction.reading import pictures
 from extraction.reading.formats import PDF, XML
 from extraction.reading.pdf import load_page, open_pdf, render
 from extraction.ubl import attached_pdf, read_e_invoice
-from review import storage
+from review import renditions, storage
 from review.models import Document, UnlockedCopy
 
 THUMBNAIL_PIXELS = 500_000
@@ -30,7 +30,7 @@ def readable(document: Document) -> Iterator[Path]:
             path = stack.enter_context(storage.local_path(document))
         if document.first_page and document.last_page:
             if document.media_type != PDF:
-                path = stack.enter_context(_temporary(pictures.as_pdf(path)))
+                path = stack.enter_context(renditions.of_picture(document))
             part = _pages(path, range(document.first_page - 1, document.last_page))
             path = stack.enter_context(_temporary(part))
         yield path
@@ -44,7 +44,8 @@ def as_pdf(document: Document) -> IO[bytes]:
             return path.open("rb")
         if document.media_type == XML:
             return BytesIO(_e_invoice_as_pdf(document, path.read_bytes()))
-        return BytesIO(pictures.as_pdf(path))
+    with renditions.of_picture(document) as path:
+        return path.open("rb")
 
 
 def _e_invoice_as_pdf(document: Document, data: bytes) -> bytes:
@@ -58,8 +59,11 @@ def _e_invoice_as_pdf(document: Document, data: bytes) -> bytes:
 
 @contextmanager
 def opened(document: Document) -> Iterator[pdfium.PdfDocument]:
-    with as_pdf(document) as file, _temporary(file.read()) as path, open_pdf(path, None) as pdf:
-        yield pdf
+    with as_pdf(document) as file, NamedTemporaryFile() as copy:
+        shutil.copyfileobj(file, copy)
+        copy.flush()
+        with open_pdf(Path(copy.name), None) as pdf:
+            yield pdf
 
 
 def thumbnail(document: Document, number: int) -> bytes:

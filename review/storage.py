@@ -50,6 +50,10 @@ def name_for(sha256: str) -> str:
     return f"originals/{sha256[:2]}/{sha256}"
 
 
+def rendition_name_for(sha256: str) -> str:
+    return f"renditions/{sha256[:2]}/{sha256}"
+
+
 def store(file: "File[Any]") -> str:
     """Keep a file, and return its SHA-256. A copy that is there is written anew, which heals it."""
     sha256 = sha256_of(file)
@@ -69,6 +73,7 @@ def discard_if_unused(sha256: str) -> None:
     Policy.lock()
     if not Document.objects.filter(sha256=sha256).exists():
         UnlockedCopy.objects.filter(pk=sha256).delete()
+        default_storage.delete(rendition_name_for(sha256))
         default_storage.delete(name_for(sha256))
 
 

@@ -8,11 +8,11 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Q
 from django_q.brokers import get_broker
-from django_q.conf import Conf
 
+from extraction import watchdog
 from extraction.errors import UnreadableError
 from extraction.reading.without_ocr import OcrNeededError, without_ocr
-from review import leases, memory, paper, queues, watchdog
+from review import leases, memory, paper, queues
 from review.models import Document, Identifier, Status
 from review.proposals import propose
 from review.results import save_failure, save_reading
@@ -29,14 +29,6 @@ class LeaseLostError(Exception):
 
 class OutageError(Exception):
     """The file storage does not answer."""
-
-
-def warm_up_worker(**_: object) -> None:
-    if Conf.CLUSTER_NAME in queues.QUEUES.values():
-        # Imported late here and below, because web processes load this module and never read.
-        from extraction.pipeline import warm_up
-
-        warm_up()
 
 
 def read_next(needs_ocr: bool) -> None:
@@ -74,15 +66,18 @@ def sweep() -> None:
 def update_waiting(supplier_id: int | None) -> None:
     """Apply what is now known of a supplier, or of all parties, to the documents that wait."""
     waiting = Document.objects.filter(status=Status.REVIEW)
+    theirs = waiting
     if supplier_id:
         known = Identifier.objects.filter(party=supplier_id).values("key")
-        theirs = (
+        theirs = waiting.filter(
             Q(supplier=supplier_id) | Q(seller_name_key__in=known) | Q(seller_tax_key__in=known)
         )
-        misread = Q(seller_name_key__in={"", *memory.misread_names(supplier_id)}, supplier=None)
-        waiting = waiting.filter(theirs | misread)
-    for pk in list(waiting.order_by("in_line_since").values_list("pk", flat=True)):
-        memory.refresh(Document(pk=pk))
+    certain = set(theirs.values_list("pk", flat=True))
+    # One of no known supplier may be theirs all the same, with its name misread.
+    possible = theirs | waiting.filter(supplier=None)
+    for pk in list(possible.order_by("in_line_since").values_list("pk", flat=True)):
+        if not memory.refresh(Document(pk=pk)) and pk not in certain:
+            continue
         with transaction.atomic():
             one = waiting.filter(pk=pk)
             document = one.select_for_update().first()
@@ -97,21 +92,22 @@ def _is_untouched(document: Document) -> bool:
 
 
 def _read(document: Document) -> None:
+    # Imported late, because web processes load this module and never read.
     from extraction.pipeline import extract
     from extraction.serving import serving
 
     if document.attempts > MAX_ATTEMPTS:
         raise UnreadableError(
             "crashed",
-            f"Reading broke off, or took more than {settings.PAGE_SECONDS} seconds for a page, "
-            f"{MAX_ATTEMPTS} times. Try again, or key the invoice by hand.",
+            f"{watchdog.limits_passed(settings.PAGE_SECONDS)}, {MAX_ATTEMPTS} times. "
+            "Try again, or key the invoice by hand.",
         )
     with leases.renewing(document) as lost, ExitStack() as stack:
         model = serving()
         path = _fetch(document, stack)
         with (
             nullcontext() if document.needs_ocr else without_ocr(),
-            watchdog.limiting_each_page() as begin_page,
+            watchdog.watching(settings.PAGE_SECONDS) as begin_page,
         ):
 
             def on_page(number: int) -> None:

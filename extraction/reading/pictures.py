@@ -19,6 +19,7 @@ from extraction.reading.without_ocr import check_ocr_is_allowed
 
 # About 250 dots an inch on A4. More costs time and memory, and reads no better.
 PAGE_PIXELS = 6_000_000
+_STRIP_ROWS = 100
 _DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError)
 _NEW_SUBFILE_TYPE, _IS_THUMBNAIL = 254, 1
 
@@ -94,13 +95,8 @@ def _as_shown(file: Image.Image) -> Image.Image:
     # A JPEG can be decoded at a fraction of its size.
     file.draft(None, (math.ceil(file.width * scale), math.ceil(file.height * scale)))
     file.load()
-    picture = file
-    if picture.mode.startswith("I;16"):
-        picture = picture.convert("I").point(lambda value: value / 256).convert("L")
-    if picture.has_transparency_data and picture.mode not in ("RGBA", "LA"):
-        picture = picture.convert("RGBA")
-    elif picture.mode in ("1", "P"):
-        picture = picture.convert("L" if picture.mode == "1" else "RGB")
+    factor = int(1 / scale_to_fit(file.size, PAGE_PIXELS))
+    picture = _reduced(file, factor) if factor > 1 else _in_plain_mode(file)
     width, height = picture.width, picture.height * _pixel_aspect(file)
     scale = min(1.0, scale_to_fit((width, height), PAGE_PIXELS))
     size = (math.ceil(width * scale), math.ceil(height * scale))
@@ -108,6 +104,27 @@ def _as_shown(file: Image.Image) -> Image.Image:
     page = Image.new("RGB", picture.size, "white")
     page.paste(picture, mask=picture if picture.mode in ("RGBA", "LA") else None)
     return page
+
+
+def _reduced(file: Image.Image, factor: int) -> Image.Image:
+    """Strip by strip, since each step on the whole of a large picture would copy it."""
+    mode = _in_plain_mode(file.crop((0, 0, 1, 1))).mode
+    small = Image.new(mode, (math.ceil(file.width / factor), math.ceil(file.height / factor)))
+    for top in range(0, file.height, _STRIP_ROWS * factor):
+        strip = file.crop((0, top, file.width, min(top + _STRIP_ROWS * factor, file.height)))
+        small.paste(_in_plain_mode(strip).reduce(factor), (0, top // factor))
+    small.info = file.info
+    return small
+
+
+def _in_plain_mode(picture: Image.Image) -> Image.Image:
+    if picture.mode.startswith("I;16"):
+        picture = picture.convert("I").point(lambda value: value / 256).convert("L")
+    if picture.has_transparency_data and picture.mode not in ("RGBA", "LA"):
+        return picture.convert("RGBA")
+    if picture.mode in ("1", "P"):
+        return picture.convert("L" if picture.mode == "1" else "RGB")
+    return picture
 
 
 def _pixel_aspect(file: Image.Image) -> float:

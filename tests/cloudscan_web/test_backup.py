@@ -9,6 +9,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from cloudscan_web import backups
+from extraction import serving
 from tests.review.seed import invoice_pdf, seed
 from tests.support.api import Api
 from tests.support.server import new_database, run_cloudscan
@@ -17,6 +18,7 @@ from tests.support.server import new_database, run_cloudscan
 def test_a_backup_taken_while_serving_restores_to_a_whole_install(server, clerk, tmp_path):
     api, file = Api(server, clerk), tmp_path / "backup.zip"
     assert api.accept(seed().pk, number="Ærø-0017").status_code == 200
+    serving.store("transformer", b"weights").save()
     with ThreadPoolExecutor() as threads:
         backup = threads.submit(server.run, "backup", file)
         for _ in range(20):
@@ -71,15 +73,18 @@ def test_a_backup_that_is_not_sound_restores_nothing(backup, tmp_path, settings,
     assert not settings.MEDIA_ROOT.exists()
 
 
-def test_missing_and_damaged_originals_are_named(db):
+def test_missing_and_damaged_files_are_named(db):
     _, damaged, missing = seed(), seed(), seed()
     Path(damaged.file.path).write_bytes(b"%PDF rotten")
     Path(missing.file.path).unlink()
+    (version := serving.store("transformer", b"weights")).save()
+    Path(version.weights.path).write_bytes(b"rotten")
 
-    with pytest.raises(CommandError, match="original: 2"):
+    with pytest.raises(CommandError, match="sound file: 3"):
         call_command("check_files", stdout=(output := StringIO()))
 
-    assert sorted(output.getvalue().splitlines(), key=lambda line: line[-7:]) == [
+    assert set(output.getvalue().splitlines()) == {
         f"Document {damaged.pk} ({damaged.name}): {damaged.file} is damaged",
         f"Document {missing.pk} ({missing.name}): {missing.file} is missing",
-    ]
+        f"{version}: {version.weights} is damaged",
+    }

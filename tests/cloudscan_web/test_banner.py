@@ -5,6 +5,7 @@ from django.utils import timezone
 from cloudscan_web import banner
 from cloudscan_web.models import Heartbeat
 from review import actions
+from review.management.commands import relay
 
 
 @pytest.mark.parametrize("path", ["/", "/admin/"])
@@ -23,6 +24,17 @@ def test_a_low_disk_is_for_admins_to_know(admin_client, clerk_client, client, mo
 
     assert "is free on the disk" in admin_client.get("/").text
     assert "is free on the disk" not in clerk_client.get("/").text + client.get("/sign-in/").text
+
+
+def test_an_admin_is_told_while_the_mailbox_fails(admin_client):
+    def refuse():
+        raise ConnectionError("Wrong <b>password</b>")
+
+    relay.run_round("mailbox", refuse)
+    assert "The mailbox is failing: Wrong &lt;b&gt;" in admin_client.get("/").text
+
+    relay.run_round("mailbox", lambda: None)
+    assert "mailbox is failing" not in admin_client.get("/").text
 
 
 def test_a_page_that_cannot_save_says_why(clerk_client, monkeypatch):

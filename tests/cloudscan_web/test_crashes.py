@@ -1,6 +1,7 @@
 """A real server whose workers are killed, whose parser hangs, and whose disk is full."""
 
 import os
+import re
 import resource
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -17,9 +18,10 @@ from django.utils import timezone
 from django_q.tasks import async_task, result
 
 from review import intake, tasks
-from review.models import Acceptance, Document
+from review.models import Acceptance, Batch, Document
 from tests.review.seed import fresh, invoice_pdf, seed
 from tests.support.api import Api, assert_read_once, wait_until_read
+from tests.support.scans import scanned
 from tests.support.server import Server, wait_for
 
 
@@ -95,16 +97,27 @@ def test_a_file_that_hangs_the_parser_fails_alone(server, api):
     assert_read_once([behind])
 
 
+def test_a_text_pdf_does_not_wait_behind_scans(api):
+    """This server has no worker for scans, so they wait for as long as any pile could take."""
+    scans = [api.upload(scanned(invoice_pdf())) for _ in range(2)]
+    text = api.upload(invoice_pdf())
+
+    wait_for(lambda: Document.objects.get(pk=text).status == "review", "the text PDF")
+
+    handed_on = Document.objects.filter(pk__in=scans, status="queued", needs_ocr=True, attempts=0)
+    assert handed_on.count() == 2
+
+
 def test_a_server_killed_amid_uploads_reading_accepts_and_exports_loses_nothing(server, api, clerk):
     waiting = [seed().pk for _ in range(25)]
     files = [invoice_pdf() for _ in range(25)]
-    uploaded, accepted, exported = [], [], []
+    uploaded, accepted, exported = [], [], {}
 
     def accept_and_export(pk):
         assert api.accept(pk, order_id=f"PO-{pk}").status_code == 200
         accepted.append(pk)
-        assert api.request("GET", f"documents/{pk}/ubl/").status_code == 200
-        exported.append(pk)
+        batch = api.request("POST", "batches/", json={"format": "csv"}).json()["id"]
+        exported[batch] = api.request("GET", f"batches/{batch}/file/").text
 
     def until_killed(action, items):
         with suppress(requests.RequestException):
@@ -130,8 +143,12 @@ def test_a_server_killed_amid_uploads_reading_accepts_and_exports_loses_nothing(
     kept = {each.pk: each.invoice.text("order_id") for each in Acceptance.objects.all()}
     assert kept == {pk: f"PO-{pk}" for pk in {*accepted, *kept}}
     assert set(Document.objects.filter(status="accepted").values_list("pk", flat=True)) == {*kept}
-    for pk in kept:
-        assert f"PO-{pk}" in api.request("GET", f"documents/{pk}/ubl/").text
+    api.request("POST", "batches/", json={"format": "csv"})
+    batches = {
+        each.pk: api.request("GET", f"batches/{each.pk}/file/").text for each in Batch.objects.all()
+    }
+    assert exported.items() <= batches.items()
+    assert sorted(re.findall(r"PO-\d+", "".join(batches.values()))) == sorted(kept.values())
     assert server.run("check_files").returncode == 0
 
 

@@ -1,14 +1,27 @@
+"""Files at and past the limits, and the memory that they may take."""
+
 import json
 import struct
 import subprocess
 import zlib
+from io import BytesIO
+from pathlib import Path
 
 import pypdfium2 as pdfium
+import pytest
 from PIL import Image
 
+from extraction.reading.pictures import picture_pages
+from review import actions
+from review.models import Document
+from review.storage import stored_names
+from tests.review.seed import seed
+from tests.support.api import Api
 from tests.support.server import CLOUDSCAN, PATIENCE_SECONDS
 
 MEMORY_CAP_KB = 1_500_000
+WEB_PROCESS_KB = 150_000
+EXIF_ORIENTATION = 0x0112
 
 
 def test_files_past_the_limits_are_refused_under_a_memory_cap(tmp_path):
@@ -32,5 +45,39 @@ def test_files_past_the_limits_are_refused_under_a_memory_cap(tmp_path):
         timeout=PATIENCE_SECONDS,
     )
 
-    codes = [json.loads(line)["error"]["code"] for line in done.stdout.splitlines()]
-    assert codes == ["too_large", "too_many_pages", "too_many_pixels"], done.stderr
+    errors = [json.loads(line)["error"] for line in done.stdout.splitlines()]
+    assert [each["code"] for each in errors] == ["too_large", "too_many_pages", "too_many_pixels"]
+    for error, limit in zip(errors, ("100 MB", "500 pages", "150 megapixels"), strict=True):
+        assert limit in error["message"]
+
+
+@pytest.mark.parametrize("mode", ["1", "P", "I;16", "RGBA"])
+def test_a_large_picture_shrinks_to_what_a_small_one_shows(tmp_path, monkeypatch, mode):
+    monkeypatch.setattr("extraction.reading.pictures.PAGE_PIXELS", 40_000)
+    picture = Image.new("L", (1000, 801), "white")
+    picture.paste("black", (0, 400, 500, 801))
+    if mode == "I;16":
+        picture = picture.convert("I").point(lambda value: value * 257)
+    exif = Image.Exif()
+    exif[EXIF_ORIENTATION] = 3
+    picture.convert(mode).save(path := tmp_path / "large.png", exif=exif)
+
+    (shown,) = picture_pages(path)
+
+    assert shown.size == pytest.approx((224, 179), abs=1)
+    corners = [shown.getpixel((x, y))[0] for y in (3, 175) for x in (3, 220)]
+    assert corners == [255, 0, 255, 255]
+
+
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="Only Linux tells the peak")
+def test_a_web_process_stays_small_while_it_shows_a_large_picture(server, admin):
+    Image.new("RGB", (6000, 8000), "white").save(file := BytesIO(), "PNG", compress_level=1)
+    document = seed(file=file.getvalue())
+    Document.objects.update(media_type="image/png")
+
+    response = Api(server, admin).request("GET", f"documents/{document.pk}/pdf/")
+
+    assert len(pdfium.PdfDocument(response.content)) == 1
+    assert server.peak_memory()["web"] < WEB_PROCESS_KB
+    actions.delete(document, user=admin)
+    assert not [name for name in stored_names() if document.sha256 in name]

@@ -10,7 +10,7 @@ import pytest
 import requests
 from django.db import connection
 
-from review.models import Document
+from review.models import Document, Reading
 from tests.review.seed import invoice_pdf
 from tests.support.api import Api, assert_read_once, wait_until_read
 from tests.support.server import Server, new_database, run_cloudscan, wait_for
@@ -20,6 +20,14 @@ pytestmark = [
     pytest.mark.database,
     pytest.mark.skipif(connection.vendor != "postgresql", reason="scripts/test-postgres runs it"),
 ]
+
+ACTIVATE_A_VERSION = """
+from extraction import classifiers, serving
+
+version = serving.store("transformer", classifiers.SHIPPED_WEIGHTS.read_bytes())
+version.is_active = True
+version.save()
+"""
 
 
 class S3Server:
@@ -67,6 +75,8 @@ def test_one_of_two_clusters_is_killed_and_nothing_is_lost(s3, tmp_path, django_
         stack.enter_context(django_db_blocker.unblock())
         stack.enter_context(web.attached())
         api = Api(web, create_user("clerk"))
+        activated = web.run("shell", "--command", ACTIVATE_A_VERSION)
+        assert activated.returncode == 0, activated.stderr
         ids = [api.upload(file) for file in files]
 
         # With the bucket paused, each cluster takes a document and stays on it.
@@ -78,12 +88,13 @@ def test_one_of_two_clusters_is_killed_and_nothing_is_lost(s3, tmp_path, django_
         wait_until_read()
 
         assert_read_once(ids)
+        assert Reading.objects.filter(model_version__is_active=True).count() == len(ids)
         assert [api.request("GET", f"documents/{pk}/file/").content for pk in ids] == files
         assert not list(tmp_path.glob("*/data/files/*"))
-        assert web.run("backup", tmp_path / "backup.zip").returncode == 0
+        assert "11 stored files" in web.run("backup", tmp_path / "backup.zip").stdout
 
     new = {"DATABASE_URL": new_database(), **s3.new_bucket("restored")}
     for command in (["restore", tmp_path / "backup.zip"], ["check_files"]):
         done = run_cloudscan(*command, CLOUDSCAN_DATA_DIR=tmp_path / "new", **new)
         assert done.returncode == 0, done.stderr
-    assert "All 10 originals match" in done.stdout
+    assert "All 11 files match" in done.stdout

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
+from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -102,6 +103,18 @@ class Server:
     def processes(self):
         first = psutil.Process(self.process.pid)
         return [first, *first.children(recursive=True)]
+
+    def peak_memory(self):
+        """By part, the most kB that any one of its live processes has had."""
+        peaks = {}
+        for process in self.processes():
+            with suppress(psutil.NoSuchProcess, FileNotFoundError):
+                part = process.environ().get("Q_CLUSTER_NAME", "other")
+                part = "web" if "gunicorn" in process.cmdline() else part
+                status = Path(f"/proc/{process.pid}/status").read_text()
+                for peak in re.findall(r"VmHWM:\s*(\d+)", status):
+                    peaks[part] = max(peaks.get(part, 0), int(peak))
+        return peaks
 
     def kill(self):
         """End every process at once, with no chance to tidy up."""

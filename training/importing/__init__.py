@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from extraction import watchdog
 from extraction.many import side_by_side
 from review import queues
 from review.errors import ReviewError
@@ -30,7 +31,7 @@ def import_accepted(files: Sequence[Path], ledger: Ledger | None, jobs: int) -> 
             ledger.set_aside(pair.path, number)
         yield Outcome(str(pair.path), False, "It is here already.")
     new = [pair for pair in pairs if pair not in known]
-    crashed = SkipError("Reading it crashed or ran out of memory.")
+    crashed = SkipError(f"{watchdog.limits_passed()}.")
     for pair, read in zip(new, side_by_side(read_pair, new, jobs, lambda _: crashed), strict=True):
         try:
             if isinstance(read, SkipError):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import extraction.document
+from extraction import watchdog
 from extraction.errors import UnreadableError
 from extraction.fields import CLOUDSCAN_FIELDS
 from extraction.invoice import Invoice
@@ -80,10 +81,11 @@ def read_pair(pair: Pair) -> Read | SkipError:
     """Runs in a process of its own, away from the database."""
     path, xml = pair
     try:
-        if (media_type := sniff(path)) == XML:
-            xml, words = path, extract(path).document
-        else:
-            words = read(path)
+        with watchdog.watching() as on_page:
+            if (media_type := sniff(path)) == XML:
+                xml, words = path, extract(path, on_page=on_page).document
+            else:
+                words = read(path, on_page=on_page)
         if xml:
             invoice: Invoice | None = read_e_invoice(xml.read_bytes())
         else:

@@ -15,11 +15,12 @@ from django.db import connection, connections
 from cloudscan_web import first_run, health
 from cloudscan_web.paths import DATA_DIR
 from cloudscan_web.supervisor import Program, supervise
+from review.management.commands import relay
 
 # -P keeps a folder named like one of our packages, where the user stands, from being imported.
 PYTHON_MODULE = [sys.executable, "-P", "-m"]
 QUEUES = [settings.Q_CLUSTER["name"], *settings.Q_CLUSTER["ALT_CLUSTERS"]]
-PARTS = ["web", *QUEUES]
+PARTS = ["web", *QUEUES, "relay"]
 
 
 class Command(BaseCommand):
@@ -38,16 +39,20 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, only: list[str], **options: Any) -> None:
         queues = [queue for queue in QUEUES if queue in only]
+        programs = [cluster(queue) for queue in queues]
+        if "relay" in only:
+            # A bad setting is to stop the server now, rather than the relay again and again.
+            relay.jobs()
+            programs.append(Program("relay", [*PYTHON_MODULE, "cloudscan_web", "relay"]))
         with listen(host, port) if "web" in only else nullcontext() as listener:
             migrate()
             health.forget_local_workers(queues)
-            programs = [cluster(queue) for queue in queues]
             stop_signals = catch_stop_signals()
             if listener:
                 programs.append(web_server(listener))
                 self.announce(listener)
             else:
-                self.stdout.write(f"CloudScan works on these queues: {', '.join(queues)}")
+                self.stdout.write(f"CloudScan runs these parts here: {', '.join(only)}")
             self.stdout.write("Ctrl-C stops it.")
             self.stdout.flush()
             connections.close_all()

@@ -8,8 +8,13 @@ from uuid import uuid4
 
 from django.core.management.base import BaseCommand
 from django_q.cluster import Sentinel
+from django_q.conf import Conf
+
+from review import queues
 
 IDLE = -1
+# Where cores are short, scans give way to clerks and to text PDFs.
+OCR_NICENESS = 5
 
 
 class Command(BaseCommand):
@@ -17,6 +22,13 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if Conf.CLUSTER_NAME in queues.QUEUES.values():
+            from extraction.pipeline import warm_up
+
+            # Before the workers fork, so that they share its memory and a new one is ready at once.
+            warm_up()
+        if queues.QUEUES[True] == Conf.CLUSTER_NAME:
+            os.nice(OCR_NICENESS)
         stop = threading.Event()
         guard = Guard(stop, multiprocessing.Event(), uuid4(), start=False)
         # From a thread, as the handler may have interrupted the holder of the event's lock.
