@@ -1,18 +1,30 @@
-"""What admins manage: suppliers and their accounts, our companies, the policy, the history."""
+"""What admins manage: suppliers and their accounts, our companies, webhooks, the history."""
 
 from typing import Any, cast
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
 
-from review import actions, queues
+from review import actions, queues, webhooks
 from review.actions.guards import MAX_NOTE
-from review.models import BankAccount, Company, Event, Identifier, Policy, Supplier
+from review.errors import ReviewError
+from review.models import (
+    BankAccount,
+    Company,
+    Delivery,
+    Event,
+    Identifier,
+    Policy,
+    Supplier,
+    Webhook,
+)
 from review.recognition import KEY_OF, known_as
+from review.suppliers import import_suppliers
 
 ONE_LINE = forms.TextInput({"size": 60})
 
@@ -113,6 +125,19 @@ class SupplierAdmin(PartyAdmin):
         # Its next invoice would come from a new supplier, whose account nothing questions.
         return not (obj and obj.accounts.exists())
 
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.import_table)
+        return [path("import/", view, name="review_supplier_import"), *super().get_urls()]
+
+    def import_table(self, request: HttpRequest) -> HttpResponse:
+        context = {**self.admin_site.each_context(request), "title": "Import suppliers"}
+        for file in request.FILES.getlist("file")[:1]:
+            try:
+                context["report"] = import_suppliers(file, user=cast(User, request.user))
+            except ReviewError as error:
+                messages.error(request, error.message)
+        return render(request, "admin/review/supplier/import.html", context)
+
 
 class VerificationForm(forms.ModelForm):  # type: ignore[type-arg]
     verification = forms.CharField(
@@ -160,6 +185,34 @@ class PolicyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect("admin:review_policy_change", Policy.load().pk)
+
+
+@admin.register(Webhook)
+class WebhookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ("url", "on_read", "on_accepted", "on_failed", "active")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        # A new one's secret is drawn when it is saved.
+        return ["secret"] if obj else []
+
+    def response_add(self, request: HttpRequest, obj: Any, *args: Any, **kwargs: Any) -> Any:
+        messages.success(request, "The webhook is on. Give its secret to the receiver.")
+        return redirect("admin:review_webhook_change", obj.pk)
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ("created_at", "event", "webhook", "state", "attempts", "last_attempt")
+    list_filter = ("state", "event", "webhook")
+    ordering = ("-pk",)
+    actions = ("send_again",)
+
+    def last_attempt(self, delivery: Delivery) -> str:
+        return delivery.log.rstrip().rpartition("\n")[2]
+
+    @admin.action(description="Send the selected deliveries again")
+    def send_again(self, request: HttpRequest, deliveries: QuerySet[Delivery]) -> None:
+        webhooks.send_again(deliveries)
 
 
 @admin.register(Event)

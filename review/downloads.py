@@ -9,7 +9,7 @@ from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from extraction.errors import UnreadableError
-from review import exports, highlights
+from review import exports, highlights, paper
 from review.errors import GoneError, StateError
 from review.exports.table import Shape
 from review.exports.ubl import file_stem, ubl_of
@@ -23,6 +23,14 @@ def original(document: Document) -> FileResponse:
     return FileResponse(
         file, as_attachment=True, filename=document.name, content_type=document.media_type
     )
+
+
+def pages(document: Document) -> FileResponse:
+    """Also an attachment: the browser's own viewer would run a PDF's scripts."""
+    with _refusals(document):
+        file = paper.as_pdf(document)
+    name = f"{PurePosixPath(document.name).stem}.pdf"
+    return FileResponse(file, as_attachment=True, filename=name)
 
 
 def highlighted(document: Document) -> FileResponse:
@@ -44,10 +52,10 @@ def ubl(document: Document) -> FileResponse:
     )
 
 
-def csv(document: Document) -> StreamingHttpResponse:
+def csv(document: Document, shape: Shape) -> StreamingHttpResponse:
     stem = file_stem(exports.current_posting(document))
     only = Document.objects.filter(pk=document.pk)
-    return export(exports.of_accepted(only, "csv", Shape.of(), stem))
+    return export(exports.of_accepted(only, "csv", shape, stem))
 
 
 def export(export: exports.Export) -> StreamingHttpResponse:

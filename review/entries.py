@@ -39,7 +39,7 @@ class Cell:
         page, box = data.get("page"), data.get("box")
         if page is None or box is None:
             return cls(text, exact)
-        if not (isinstance(page, int) and _is_box(box)):
+        if not (isinstance(page, int) and 0 < page < 2**15 and _is_box(box)):
             raise InvalidError(f"{path} needs a page number and a box of four numbers.")
         return cls(text, exact, page, Box(*box))
 

@@ -46,7 +46,7 @@ def printout(invoice: Invoice) -> bytes:
     story += _side_by_side([[], _group(invoice, "totals")])
     output = BytesIO()
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), MARGIN)
-    SimpleDocTemplate(output, A4, invariant=True, **margins).build(story)
+    SimpleDocTemplate(output, pagesize=A4, invariant=True, **margins).build(story)
     return output.getvalue()
 
 
@@ -109,7 +109,7 @@ def _text(
 
 @cache
 def _font(weight: str) -> str:
-    """The viewer's own fonts have the Latin, Greek and Cyrillic letters that PDF's built-in lack."""
+    """The viewer's fonts have the Latin, Greek and Cyrillic letters that PDF's own lack."""
     name = f"LiberationSans-{weight}"
     registerFont(TTFont(name, finders.find(f"vendor/pdfjs/standard_fonts/{name}.ttf")))
     return name

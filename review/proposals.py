@@ -5,7 +5,7 @@ from dataclasses import replace
 from extraction.fields import FIELDS
 from extraction.invoice import Flag, Invoice, Value
 from review.models import Document, Party
-from review.recognition import ROLES, Side, known_as, recognise, recognise_by_words
+from review.recognition import ROLES, Side, is_name_missing, known_as, recognise, recognise_by_words
 
 # Below this, a name that was read gives way to a party that the page's words point to.
 SURE = 0.9
@@ -23,7 +23,8 @@ def propose(document: Document) -> bool:
     reading = document.reading
     read = reading.invoice
     recalled = Invoice.from_json(reading.recalled_values) if reading.recalled_values else read
-    invoice = without_us_as_seller(recalled)
+    # An e-invoice states who is who.
+    invoice = recalled if read.e_invoice else without_us_as_seller(recalled)
     for side in ROLES:
         invoice = _with_known_party(document, invoice, side)
     values = None if invoice == read else replace(invoice, confident=False).to_json()
@@ -66,11 +67,14 @@ def _with_known_party(document: Document, invoice: Invoice, side: Side) -> Invoi
     name = invoice.fields.get(f"{side}_name")
     if name and name.confidence >= SURE:
         return invoice
-    party = recognise(invoice, side)
-    if party is None and f"{side}_tax_id" not in invoice.fields:
-        first_page = document.pages.first()
-        party = recognise_by_words(first_page.read(), side) if first_page else None
+    party, first_page = recognise(invoice, side), document.pages.first()
+    page = first_page.read() if first_page else None
+    if party is None and page and f"{side}_tax_id" not in invoice.fields:
+        party = recognise_by_words(page, side)
     if party is None or (name and known_as(party.role, "name", name.value) == party):
+        return invoice
+    if name and page and is_name_missing(party, page):
+        # It has been renamed, or the tax id is another's.
         return invoice
     runners_up = (replace(name, runners_up=()),) if name else ()
     known = Value(party.name, GUESSED, derived=True, runners_up=runners_up)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from extraction.sums import check_sums
+from extraction.ubl import conformance
 from review.actions.claims import in_line
 from review.checks import Facts, check
 from review.content import current_entry, last_ledger, parsed, proposal_of, settled
@@ -63,6 +64,19 @@ def flags_of(facts: Facts) -> list[dict[str, Any]]:
     if facts.document.status == Status.REVIEW:
         return [flag.to_json() for flag in check(facts)]
     return list(facts.document.flags)
+
+
+def standard_of(document: Document) -> dict[str, Any] | None:
+    """The standard that an accepted invoice's UBL meets, and what the next higher one needs."""
+    if document.status != Status.ACCEPTED:
+        return None
+    result = conformance(document.acceptance.invoice)
+    higher = "Peppol BIS 3" if result.en16931 else "EN 16931"
+    return {"met": result.claim, "higher": higher, "missing": result.missing}
+
+
+def postings_of(document: Document) -> list[Any]:
+    return list(document.postings.order_by("pk").values("kind", "batch"))
 
 
 def waiting_count() -> int:

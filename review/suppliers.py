@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import IO
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -14,7 +15,7 @@ from review.errors import InvalidError, TooLargeError
 from review.learning import known_account
 from review.models import LEDGER_FIELDS, Event, Party, Policy
 from review.recognition import KEY_OF, known_as
-from review.spreadsheets import Row, read_table
+from review.spreadsheets import MAX_BYTES, Row, read_table
 
 MAX_SUPPLIERS = 50_000
 MAX_CELL = 300
@@ -47,10 +48,10 @@ class Report:
     skipped: list[str] = field(default_factory=list)
 
 
-def import_suppliers(data: bytes, *, user: User) -> Report:
+def import_suppliers(file: IO[bytes], *, user: User) -> Report:
     """Adds and never removes, so it is safe to repeat. Only an admin may: accounts are trusted."""
     require_admin(user, "import suppliers")
-    rows, report = read_table(data, COLUMNS, required=["name"]), Report()
+    rows, report = read_table(file.read(MAX_BYTES + 1), COLUMNS, required=["name"]), Report()
     if not rows:
         raise InvalidError("The table has no rows below its headings.")
     if len(rows) > MAX_SUPPLIERS:

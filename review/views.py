@@ -1,6 +1,7 @@
 """One document's files, and the pages for its password and for splitting it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import cast
 
 from django.contrib import messages
@@ -15,22 +16,24 @@ from extraction.errors import UnreadableError
 from review import actions, downloads, paper
 from review.actions.files import can_split, needs_password, proposed_starts
 from review.errors import ReviewError
+from review.exports.views import usual_shape
 from review.models import Document, Page
 
-KINDS: dict[str, Callable[[Document], HttpResponseBase]] = {
-    "file": downloads.original,
-    "highlighted": downloads.highlighted,
-    "ubl": downloads.ubl,
-    "csv": downloads.csv,
-}
+KINDS = ("file", "highlighted", "ubl", "csv")
 
 
 @require_GET
 @never_cache
 def download(request: HttpRequest, pk: int, kind: str) -> HttpResponseBase:
     document = get_object_or_404(Document, pk=pk)
+    ways: dict[str, Callable[[Document], HttpResponseBase]] = {
+        "file": downloads.original,
+        "highlighted": downloads.highlighted,
+        "ubl": downloads.ubl,
+        "csv": partial(downloads.csv, shape=usual_shape(request)),
+    }
     try:
-        return KINDS[kind](document)
+        return ways[kind](document)
     except ReviewError as error:
         messages.error(request, error.message)
         return redirect(document)

@@ -42,7 +42,7 @@ def announce(event: Literal["read", "accepted", "failed"], document: Document) -
 
 
 def deliver_due() -> None:
-    """One round. Each receiver has its own thread, so that a slow one holds up no other."""
+    """One round. Each receiver has its own thread, so that their waits do not add up."""
     if webhooks := set(_due().values_list("webhook", flat=True).distinct()):
         with ThreadPoolExecutor(len(webhooks)) as pool:
             list(pool.map(_deliver_to, webhooks))

@@ -1,6 +1,6 @@
 """Each thing that a person can do to a document, as one function that pages and API share."""
 
-from review.actions.accepting import accept, undo
+from review.actions.accepting import accept, undo, void
 from review.actions.accounts import distrust_account, verify_account
 from review.actions.claims import claim, claim_next, skip, unclaim
 from review.actions.editing import key_by_hand, save_draft
@@ -27,4 +27,5 @@ __all__ = [
     "undo",
     "unlock",
     "verify_account",
+    "void",
 ]

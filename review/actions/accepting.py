@@ -8,6 +8,7 @@ from extraction.fields import FIELDS
 from review import history, journal, webhooks
 from review.actions.claims import CLAIM
 from review.actions.guards import for_change, take_off_desk
+from review.actions.triage import reject
 from review.checks import Facts, check
 from review.content import corrections, current_entry, parsed, proposal_of, settled
 from review.entries import Entry
@@ -83,3 +84,11 @@ def undo(document: Document, *, user: User, revision: int | None = None) -> Docu
     document.claimed_by, document.claimed_until = user, timezone.now() + CLAIM
     summarise(document)
     return Document.objects.get(pk=document.pk)
+
+
+@transaction.atomic
+def void(document: Document, *, user: User, reason: str, revision: int | None = None) -> Document:
+    """Reject an invoice that was accepted."""
+    Policy.lock()
+    for_change(document, Status.ACCEPTED, revision=revision)
+    return reject(undo(document, user=user), user=user, reason=reason)

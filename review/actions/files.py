@@ -45,7 +45,7 @@ def can_split(document: Document) -> bool:
 
 def proposed_starts(document: Document) -> list[int]:
     """The pages on which the engine saw an invoice begin. Empty unless it saw several."""
-    flags = proposal_of(document).flags
+    flags = proposal_of(document).flags if can_split(document) else ()
     return next((list(flag.pages) for flag in flags if flag.code == "several_invoices"), [])
 
 
@@ -74,8 +74,9 @@ def _part(whole: Document, user: User, first: int, last: int) -> Document:
 
     pages = f"page {first}" if first == last else f"pages {first}–{last}"
     name = PurePosixPath(whole.name)
+    stem = name.stem.rpartition(" (page")[0] if whole.first_page else name.stem
     part = Document(
-        name=f"{name.stem[:MAX_STEM]} ({pages}){name.suffix[:10]}",
+        name=f"{stem[:MAX_STEM]} ({pages}){name.suffix[:10]}",
         file=whole.file.name,
         sha256=whole.sha256,
         media_type=whole.media_type,

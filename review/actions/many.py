@@ -10,10 +10,12 @@ from review.actions.triage import delete, hold, reject, release, retry
 from review.errors import InvalidError, ReviewError, StateError, UnconfirmedError
 from review.models import Document
 
+ACTIONS = ("accept", "reject", "hold", "release", "retry", "delete")
+
 
 @dataclass
 class Outcome:
-    done: list[Document] = field(default_factory=list)
+    done: list[int] = field(default_factory=list)
     skipped: list[tuple[Document, str]] = field(default_factory=list)
 
 
@@ -37,7 +39,7 @@ def bulk(
         except ReviewError as error:
             outcome.skipped.append((document, error.message))
         else:
-            outcome.done.append(document)
+            outcome.done.append(document.pk)
     return outcome
 
 

@@ -1,4 +1,4 @@
-"""The body of an accept: corrections to lay over the form as it stands."""
+"""The body of an accept or a draft: corrections to lay over the form as it stands."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -31,7 +31,8 @@ class Corrections:
         lists = {name: _without_cells(form[name]) for name in LISTS if name in form}
         return cls(Entry.from_json(form | lists), tuple(lists), confirm, revision)
 
-    def applied_to(self, document: Document) -> Entry:
+    def applied_to(self, document: Document) -> dict[str, Any]:
+        """An action's `entry`, and the `revision` that the corrections were laid over."""
         current = current_entry(document)
         lists: dict[str, Any] = {
             name: tuple(map(_exact, getattr(self.entry, name))) for name in self.lists_given
@@ -41,7 +42,10 @@ class Corrections:
         if not hasattr(document, "draft"):
             # A correction may have changed who the supplier is.
             ledger = last_ledger(recognise(parsed(document, entry).invoice, "seller"))
-        return replace(entry, ledger={**ledger, **self.entry.ledger})
+        return {
+            "entry": replace(entry, ledger={**ledger, **self.entry.ledger}),
+            "revision": document.revision if self.revision is None else self.revision,
+        }
 
 
 def _exact(cells: Cells) -> Cells:

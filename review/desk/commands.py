@@ -127,6 +127,10 @@ def _reject(order: Order) -> Document:
     )
 
 
+def _void(order: Order) -> Document:
+    return actions.void(order.document, user=order.user, reason=order.note, revision=order.revision)
+
+
 def _hold(order: Order) -> Document:
     return actions.hold(order.document, user=order.user, note=order.note, owner=order.owner)
 
@@ -162,6 +166,7 @@ COMMANDS: dict[str, Callable[[Order], Answer]] = {
     "save": _save,
     "look": _then_show(lambda order: order.document),
     "undo": _then_show(_undo),
+    "void": _then_show(_void),
     "release": _then_show(_plain(actions.release)),
     "retry": _then_show(_plain(actions.retry)),
     "key": _then_show(_plain(actions.key_by_hand)),

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import cast
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import etag, require_safe
 
 from extraction.document import Line
-from extraction.errors import UnreadableError
 from extraction.fields import Field, Kind
 from extraction.parsers import parse
 from extraction.parsers.conventions import Conventions
-from review import paper
+from review import downloads
 from review.content import conventions_of
+from review.errors import ReviewError
 from review.models import Document, Page
 
 # The most words that one value of a kind is printed in. Any run of words passes for the others.
@@ -35,26 +35,17 @@ def _version(request: HttpRequest, pk: int) -> str:
 @etag(_version)
 def pdf(request: HttpRequest, pk: int) -> HttpResponseBase:
     """Has no content where the file cannot be shown."""
-    document = get_object_or_404(Document, pk=pk)
     try:
-        file = paper.as_pdf(document)
-    except (UnreadableError, FileNotFoundError):
+        return downloads.pages(get_object_or_404(Document, pk=pk))
+    except ReviewError:
         return HttpResponse(status=204)
-    # Only pdf.js may open it: the browser's own viewer would run a PDF's scripts.
-    return FileResponse(file, as_attachment=True, filename="invoice.pdf")
 
 
 @require_safe
 @cache_control(private=True, no_store=True)
 def words(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     page = Page.objects.filter(document=pk, number=number).first()
-    if page is None:
-        return JsonResponse({"turn": 0, "lines": []})
-    lines = [
-        [{"text": word.text, "box": [round(edge, 4) for edge in word.box]} for word in line]
-        for line in page.read().lines
-    ]
-    return JsonResponse({"turn": page.turn, "lines": lines})
+    return JsonResponse(page.to_json() if page else {"turn": 0, "lines": []})
 
 
 @require_safe

@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from extraction.ubl import conformance
 from review import actions
+from review.actions.files import can_split, proposed_starts
 from review.desk.layout import layout
-from review.models import Document, Status
-from review.state import state, waiting_count
+from review.models import Document
+from review.state import postings_of, standard_of, state, waiting_count
 
 
 @require_safe
@@ -43,18 +43,18 @@ def shown(document: Document) -> dict[str, Any]:
         "original": "document-file",
         "ubl": "document-ubl",
         "csv": "document-csv",
+        "highlighted": "document-highlighted",
+        "unlock": "document-unlock",
+        "split": "document-split",
     }
-    urls = {key: reverse(name, args=[document.pk]) for key, name in names.items()}
-    return {**state(document), "urls": urls, "standard": _standard(document)}
-
-
-def _standard(document: Document) -> dict[str, Any] | None:
-    """The standard that an accepted invoice's UBL meets, and what the next higher one needs."""
-    if document.status != Status.ACCEPTED:
-        return None
-    result = conformance(document.acceptance.invoice)
-    higher = "Peppol BIS 3" if result.en16931 else "EN 16931"
-    return {"met": result.claim, "higher": higher, "missing": result.missing}
+    return {
+        **state(document),
+        "urls": {key: reverse(name, args=[document.pk]) for key, name in names.items()},
+        "standard": standard_of(document),
+        "postings": postings_of(document),
+        "can_split": can_split(document),
+        "proposed_split": proposed_starts(document),
+    }
 
 
 def _page(request: HttpRequest, document: Document | None) -> HttpResponse:

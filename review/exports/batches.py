@@ -25,6 +25,11 @@ def waiting(company: Party | None = None) -> QuerySet[Posting]:
     return postings.filter(Q(company=company) | Q(company=None, document__company=company))
 
 
+def of_no_company() -> QuerySet[Posting]:
+    """Only a batch for all companies takes these."""
+    return waiting().filter(company=None, document__company=None)
+
+
 @transaction.atomic
 def create(*, user: User | None, format: str, shape: Shape, company: Party | None = None) -> Batch:
     """A batch of all that is not yet exported. Raises `StateError` if there is nothing."""

@@ -1,11 +1,10 @@
 """A table as CSV or XLSX, in which text stays text and numbers stay numbers."""
 
-import csv
+import re
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache, partial
-from itertools import chain
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
@@ -14,36 +13,36 @@ from review.models import Dialect, Posting
 
 ROWS_A_SHEET = 1_048_575
 CHUNK_BYTES = 2**16
-# A spreadsheet takes a cell that begins with one of these for a formula.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Where a spreadsheet could see a formula begin: at a cell's start or, if it expects the other
+# dialect and so misses the quotes, after a separator.
+_FORMULA = re.compile(r'^(?=[=+@\t\r-])|(?<=[,;\t\r\n])(?="?(=|[+@-][^,;]*[(|]))')
+FIRST_EXCEL_DAY = date(1900, 3, 1)
 _MARKS = {Dialect.ENGLISH.value: (",", "."), Dialect.CONTINENTAL.value: (";", ",")}
 _WIDE = ("name", "street", "description", "iban", "file", "terms", "accepted_at", "number")
 
 
 def csv_lines(postings: Iterable[Posting], shape: Shape) -> Iterator[str]:
     separator, decimal_mark = _MARKS[shape.dialect]
-    writer = csv.writer(_Echo(), delimiter=separator)
-    for cells in chain([shape.headings], shape.cells(postings)):
-        yield writer.writerow([_text(cell, decimal_mark) for cell in cells])
+    yield separator.join(map(_heading, shape.headings)) + "\r\n"
+    for cells in shape.cells(postings):
+        yield separator.join([_text(cell, decimal_mark) for cell in cells]) + "\r\n"
+
+
+def _heading(text: str) -> str:
+    return text if text.isidentifier() else _quoted(text)
 
 
 def _text(cell: Cell, decimal_mark: str) -> str:
-    if isinstance(cell, str):
-        return _inert(cell)
     if isinstance(cell, Decimal):
         return f"{cell:f}".replace(".", decimal_mark)
-    return cell.isoformat() if cell else ""
+    if not cell:
+        return ""
+    return _quoted(cell) if isinstance(cell, str) else cell.isoformat()
 
 
-def _inert(text: str) -> str:
-    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
-
-
-class _Echo:
-    """Makes `writerow` return the line."""
-
-    def write(self, line: str) -> str:
-        return line
+def _quoted(text: str) -> str:
+    """All text is quoted, by which a reader can tell the code 007 from a number."""
+    return '"' + _FORMULA.sub("'", text).replace('"', '""') + '"'
 
 
 def xlsx_chunks(postings: Iterable[Posting], shape: Shape, made: datetime) -> Iterator[bytes]:
@@ -62,10 +61,10 @@ def xlsx_chunks(postings: Iterable[Posting], shape: Shape, made: datetime) -> It
             for column, cell in enumerate(cells):
                 if isinstance(cell, Decimal):
                     sheet.write_number(row, column, cell, style(_pattern(cell)))
-                elif isinstance(cell, date):
+                elif isinstance(cell, date) and cell >= FIRST_EXCEL_DAY:
                     sheet.write_datetime(row, column, cell, style("yyyy-mm-dd"))
                 elif cell:
-                    _write_text(sheet, row, column, cell, style("@"))
+                    _write_text(sheet, row, column, str(cell), style("@"))
         book.close()
         file.seek(0)
         yield from iter(partial(file.read, CHUNK_BYTES), b"")

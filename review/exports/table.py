@@ -46,7 +46,7 @@ class Shape:
         return cls(rows, dialect, [{"name": name, "heading": name} for name in names])
 
     @property
-    def headings(self) -> list[Cell]:
+    def headings(self) -> list[str]:
         return [column["heading"] for column in self.columns]
 
     def check(self) -> None:
@@ -69,16 +69,20 @@ def _is_negative(posting: Posting) -> bool:
     return is_credit_note != (posting.kind == Posting.Kind.REVERSAL)
 
 
+def _number(pk: int | None) -> Decimal | None:
+    return Decimal(pk) if pk else None
+
+
 def _row(posting: Posting) -> Row:
     row: Row = {
-        "id": str(posting.document_id),
+        "id": Decimal(posting.document_id),
         **posting.values["ledger"],
         "account_unverified": "yes" if posting.account_unverified else None,
         "accepted_at": f"{posting.accepted_at:%Y-%m-%dT%H:%M:%SZ}",
         "file": posting.document.name,
-        "batch": str(posting.batch_id or ""),
+        "batch": _number(posting.batch_id),
         "entry": posting.kind,
-        "reverses_batch": str(posting.reverses.batch_id) if posting.reverses else None,
+        "reverses_batch": _number(posting.reverses.batch_id) if posting.reverses else None,
     }
     is_negative = _is_negative(posting)
     for name, text in posting.values["fields"].items():

@@ -32,7 +32,9 @@ class Scope(forms.Form):
 
 
 class BatchForm(forms.Form):
-    company = forms.ModelChoiceField(Company.objects.all(), required=False, widget=forms.HiddenInput)
+    company = forms.ModelChoiceField(
+        Company.objects.all(), required=False, widget=forms.HiddenInput
+    )
     format = forms.ChoiceField(choices=[(name, f.label) for name, f in exports.FORMATS.items()])
     layout = forms.ModelChoiceField(
         Layout.objects.all(), required=False, label="Columns", empty_label="Default columns"
@@ -55,6 +57,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "has_companies": Company.objects.all()[1:2].exists(),
         "month_end": batches.month_end(scope.cleaned_data.get("until"), company),
         "waiting": waiting.count(),
+        "of_no_company": company and batches.of_no_company().count(),
         "reversals": waiting.filter(kind=Posting.Kind.REVERSAL).count(),
         "form": BatchForm(initial={**request.session.get(_BATCH_CHOICES, {}), "company": company}),
         "page": Paginator(Batch.objects.all(), PAGE_SIZE).get_page(request.GET.get("page")),
@@ -63,6 +66,11 @@ def overview(request: HttpRequest) -> HttpResponse:
         "layouts": Layout.objects.all(),
     }
     return render(request, "review/exports/overview.html", context)
+
+
+def usual_shape(request: HttpRequest) -> Shape:
+    """The default columns, in the dialect of the clerk's last batch."""
+    return Shape.of(dialect=request.session.get(_BATCH_CHOICES, {}).get("dialect", Dialect.ENGLISH))
 
 
 def _create(request: HttpRequest) -> HttpResponse:

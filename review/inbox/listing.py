@@ -108,25 +108,31 @@ class Listing:
             documents = documents.filter(status__in=tab.statuses)
         if len(tab.on_hold) == 1:
             documents = documents.filter(on_hold__in=tab.on_hold)
-        ordered = documents.order_by(*self._order()).values_list("pk", flat=True)
+        ordered = documents.order_by(*order_of(self.sort)).values_list("pk", flat=True)
         ids = list(ordered[page[0] : page[-1] + 1])
         rows = Document.objects.select_related("hold_owner", "claimed_by").in_bulk(ids)
         return page, [rows[pk] for pk in ids if pk in rows]
 
-    def _order(self) -> list[Any]:
-        column = SORTS[self.sort.removeprefix("-")]
-        # Documents with no date or total come last, whichever way the list runs.
-        nulls_last = True if Document._meta.get_field(column).null else None
-        if self.sort.startswith("-"):
-            return [F(column).desc(nulls_last=nulls_last), "-id"]
-        return [F(column).asc(nulls_last=nulls_last), "id"]
+
+def order_of(sort: str) -> list[Any]:
+    column = SORTS[sort.removeprefix("-")]
+    # Documents with no date or total come last, whichever way the list runs.
+    nulls_last = True if Document._meta.get_field(column).null else None
+    if sort.startswith("-"):
+        return [F(column).desc(nulls_last=nulls_last), "-id"]
+    return [F(column).asc(nulls_last=nulls_last), "id"]
+
+
+def search(text: str) -> Q:
+    condition = Q()
+    for word in fold(text).split()[:MAX_SEARCH_WORDS]:
+        spellings = {word, *(parse_amount(word) if "," in word else ())}
+        condition &= Q(*(("search_text__contains", each) for each in spellings), _connector=Q.OR)
+    return condition
 
 
 def _condition(chosen: dict[str, Any]) -> Q:
-    condition = Q()
-    for word in fold(chosen.get("q", "")).split()[:MAX_SEARCH_WORDS]:
-        spellings = {word, *(parse_amount(word) if "," in word else ())}
-        condition &= Q(*(("search_text__contains", each) for each in spellings), _connector=Q.OR)
+    condition = search(chosen.get("q", ""))
     if chosen.get("flagged"):
         condition &= Q(flagged=True)
     if company := chosen.get("company"):

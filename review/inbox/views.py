@@ -16,7 +16,7 @@ from django.views.decorators.http import require_GET, require_POST
 from extraction.reading.limits import MAX_BYTES
 from review import actions, downloads, exports, intake, samples
 from review.errors import ReviewError
-from review.exports.table import Shape
+from review.exports.views import usual_shape
 from review.inbox.listing import TABS, UNREAD, Listing, Tab
 from review.models import Company, Document, Status
 
@@ -99,7 +99,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
         return _back(request)
     action = form.cleaned_data["action"]
     format = action if action in exports.FORMATS else "csv"
-    return downloads.export(exports.of_accepted(documents, format, Shape.of()))
+    return downloads.export(exports.of_accepted(documents, format, usual_shape(request)))
 
 
 @require_POST

@@ -91,6 +91,13 @@ class Page(models.Model):
             self.number, self.width, self.height, lines, source, self.turn
         )
 
+    def to_json(self) -> dict[str, Any]:
+        lines = [
+            [{"text": word.text, "box": list(word.box)} for word in line]
+            for line in self.read().lines
+        ]
+        return {"turn": self.turn, "lines": lines}
+
 
 def _pack(word: Word) -> list[Any]:
     edges = [round(edge, 2) for edge in (word.left, word.top, word.right, word.bottom)]

@@ -100,9 +100,9 @@ class PartyWord(models.Model):
 
 
 class LayoutMark(models.Model):
-    """A word of a supplier's last invoice, with the column that it stood in."""
+    """A word of one of a supplier's last invoices, with the column that it stood in."""
 
-    supplier = models.ForeignKey(Party, models.CASCADE, related_name="marks")
+    acceptance = models.ForeignKey("review.Acceptance", models.CASCADE, related_name="+")
     mark = models.TextField(db_index=True)
 
     def __str__(self) -> str:

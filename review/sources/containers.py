@@ -26,6 +26,7 @@ MIN_PHOTO_BYTES = 50_000
 
 _HEADERS = re.compile(rb"(\xef\xbb\xbf)?(From .*\n)?[A-Za-z][\w-]*:").match
 _MAIL_HEADER = re.compile(rb"(?im)^(from|received|mime-version|return-path):").search
+_ZIP_ENTRY = b"PK\x01\x02"
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _LITTER = re.compile(r"(?i)(.*/)?(__MACOSX/.*|\.[^/]*|thumbs\.db|desktop\.ini)").fullmatch
 _NEVER_INVOICES = re.compile(r"signature|pgp-keys|calendar|vcard|image/(gif|svg)").search
@@ -71,13 +72,12 @@ class Unpacker:
     def _count(self, sizes: list[int]) -> None:
         self.files, self.bytes = self.files + len(sizes), self.bytes + sum(sizes)
         if self.files > MAX_FILES or self.bytes > MAX_UNPACKED_BYTES:
-            raise UnreadableError(
-                "too_large",
-                f"This holds more than the limit of {MAX_FILES:,} files or "
-                f"{MAX_UNPACKED_BYTES // 2**20:,} MB. Send it in several parts.",
-            )
+            raise _too_large()
 
     def _members(self, item: Item) -> Iterator[Item]:
+        # Opening an archive reads all its entries, folders and litter among them, into memory.
+        if sum(chunk.count(_ZIP_ENTRY) for chunk in item.file.chunks()) > 10 * MAX_FILES:
+            raise _too_large()
         try:
             archive = ZipFile(item.file)
         except _ZIP_ERRORS as error:
@@ -107,7 +107,9 @@ class Unpacker:
         try:
             mail = email.message_from_binary_file(BytesIO(content), policy=email.policy.default)
             what = f"the mail “{mail.get('subject', '')}” by {mail.get('from', 'no one')}"
-            files = [file for part in mail.walk() if (file := _attachment(cast(EmailMessage, part)))]
+            files = [
+                file for part in mail.walk() if (file := _attachment(cast(EmailMessage, part)))
+            ]
         # The parser raises errors of many kinds on malformed headers.
         except Exception as error:
             raise UnreadableError("damaged", "This mail is damaged. Save it again.") from error
@@ -118,6 +120,14 @@ class Unpacker:
             )
         self._count([file.size for file in files])
         yield from (Item(file, _from(what, item)) for file in files)
+
+
+def _too_large() -> UnreadableError:
+    return UnreadableError(
+        "too_large",
+        f"This holds more than the limit of {MAX_FILES:,} files or "
+        f"{MAX_UNPACKED_BYTES // 2**20:,} MB. Send it in several parts.",
+    )
 
 
 def _from(what: str, container: Item) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -13,14 +13,23 @@ from django.core.files import File
 from review import intake
 from review.errors import ReviewError, TooLargeError
 
-TAKEN, REFUSED = "taken", "refused"
+TAKEN = "taken"
 # A file is taken once it has not changed for this long.
 SETTLE_SECONDS = 5.0
 # One that lacks its ending is given longer, since a scanner pauses between sheets.
 UNFINISHED_SECONDS = 600.0
 
-_TEMPORARY = re.compile(r"(?i)[.~].*|.*\.(tmp|part|partial|crdownload)|thumbs\.db|desktop\.ini")
-_ENDINGS = {b"%PDF": b"%%EOF", b"PK\x03\x04": b"PK\x05\x06", b"\x89PNG": b"IEND"}
+_IGNORED = re.compile(
+    r"(?i)[.~].*|.*\.(tmp|part|partial|crdownload)|thumbs\.db|desktop\.ini|lost\+found"
+).fullmatch
+# How a file that begins so must end.
+_ENDINGS = {
+    rb"%PDF": rb"(?s)%%EOF.{0,1024}\Z",
+    rb"PK\x03\x04": rb"PK\x05\x06",
+    rb"\x89PNG": rb"IEND",
+    rb"\xff\xd8\xff": rb"\xff\xd9",
+    rb"(\xef\xbb\xbf)?<": rb"</[\w:.-]*(Invoice|CreditNote|Document)>",
+}
 _TAIL_BYTES = 66_000
 
 Stamp = tuple[int, ...]
@@ -34,8 +43,9 @@ class Folder:
 
     def collect(self) -> None:
         """One round. A file that cannot be taken stays, and its error is raised at the end."""
-        before, self._seen, errors = self._seen, {}, []
-        for path in list(self._files(self.root)):
+        errors: list[Exception] = []
+        before, self._seen = self._seen, {}
+        for path in list(self._files(errors.append)):
             try:
                 stamp, now = _stamp(path.stat()), time.monotonic()
                 old, since = before.get(path, (stamp, now))
@@ -49,15 +59,13 @@ class Folder:
         if errors:
             raise errors[0]
 
-    def _files(self, folder: Path) -> Iterator[Path]:
-        for path in sorted(folder.iterdir()):
+    def _files(self, on_error: Callable[[OSError], None]) -> Iterator[Path]:
+        for place, folders, files in os.walk(self.root, onerror=on_error):
+            ours = (TAKEN,) if Path(place) == self.root else ()
+            folders[:] = sorted(name for name in folders if not _IGNORED(name) and name not in ours)
+            paths = (Path(place, name) for name in sorted(files) if not _IGNORED(name))
             # A link could lead to any file that the server may read.
-            if _TEMPORARY.fullmatch(path.name) or path.is_symlink():
-                continue
-            if path.is_file():
-                yield path
-            elif path.is_dir() and path not in (self.root / TAKEN, self.root / REFUSED):
-                yield from self._files(path)
+            yield from (path for path in paths if path.is_file() and not path.is_symlink())
 
     def _take(self, path: Path, stamp: Stamp) -> None:
         with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as file:  # noqa: PTH123
@@ -68,18 +76,20 @@ class Folder:
             receipt = repr((path.relative_to(self.root), stamp))
             try:
                 intake.upload(item, user=None, origin="From the watched folder.", receipt=receipt)
-            except TooLargeError:
-                self._move(path, REFUSED)
-                raise
+            except TooLargeError as error:
+                # It stays, so that admins go on being told.
+                raise TooLargeError(f"{path.name}: {error.message}") from error
         # A file that grew meanwhile stays, to be taken whole.
         if _stamp(path.stat()) == stamp:
-            self._move(path, TAKEN)
+            self._put_away(path)
 
-    def _move(self, path: Path, folder: str) -> None:
-        target = self.root / folder / path.relative_to(self.root)
+    def _put_away(self, path: Path) -> None:
+        target = self.root / TAKEN / path.relative_to(self.root)
         target.parent.mkdir(parents=True, exist_ok=True)
         others = (target.with_stem(f"{target.stem[:50]} ({number})") for number in count(2))
-        path.rename(next(each for each in others if not each.exists()) if target.exists() else target)
+        path.rename(
+            next(each for each in others if not each.exists()) if target.exists() else target
+        )
 
 
 def _stamp(status: os.stat_result) -> Stamp:
@@ -91,5 +101,7 @@ def _patience(path: Path) -> float:
     with path.open("rb") as file:
         head = file.read(4)
         file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-        is_whole = head and _ENDINGS.get(head, b"") in file.read()
+        tail = file.read()
+    endings = (ending for start, ending in _ENDINGS.items() if re.match(start, head))
+    is_whole = head and all(re.search(ending, tail) for ending in endings)
     return SETTLE_SECONDS if is_whole else UNFINISHED_SECONDS

@@ -49,7 +49,11 @@ class Mailbox:
         """One round. A mail is marked as read only once its documents are durable."""
         context = ssl.create_default_context()
         with IMAPClient(
-            self.host, self.port, ssl=self.implicit_tls, ssl_context=context, timeout=TIMEOUT_SECONDS
+            self.host,
+            self.port,
+            ssl=self.implicit_tls,
+            ssl_context=context,
+            timeout=TIMEOUT_SECONDS,
         ) as client:
             if not self.implicit_tls and not self._is_local():
                 client.starttls(context)

@@ -30,7 +30,7 @@ function commandGroups({ desk, form, viewer, picker, choices }) {
     Invoice: [
       command("Mod+Enter", "Save and open the next invoice", () => desk.accept(), "accept"),
       command("Alt+S", "Skip", () => desk.skip(), "skip"),
-      command("Alt+R", "Reject", () => desk.reject(), "reject"),
+      command("Alt+R", "Reject, or void an accepted one", () => desk.reject(), "reject"),
       command("Alt+H", "Put on hold", () => desk.hold(), "hold"),
       command("Alt+Z", "Undo the last accept or reject", () => desk.undoLast(), "undo"),
       command("Alt+Y", "History", () => desk.showHistory(), "history"),

@@ -175,6 +175,11 @@ export class Desk {
   }
 
   reject() {
+    const voidIt = async () => {
+      const body = await ask("reject");
+      if (body) await this.#send("void", body);
+    };
+    if (this.document?.status === "accepted") return this.#act(null, voidIt);
     this.#act(["review", "failed"], () => this.#proceed("reject", "Rejected", () => ask("reject")));
   }
 
@@ -230,7 +235,9 @@ export class Desk {
 function showFrame(shown) {
   const { name, status, urls } = shown;
   Object.assign(byId("file-name"), { textContent: name, title: name });
-  for (const link of ["original", "ubl", "csv"]) byId(link).href = urls[link];
+  for (const link of ["original", "highlighted", "split", "ubl", "csv"])
+    byId(link).href = urls[link];
+  byId("split").hidden = !shown.can_split;
   for (const each of document.querySelectorAll("[data-when]"))
     each.hidden = !each.dataset.when.includes(status);
   byId("form").hidden = ["queued", "reading", "failed"].includes(status);

@@ -17,6 +17,8 @@ const FRAUD = new Set(["duplicate", "account_changed"]);
 const notice = (tone, title, ...rest) =>
   element("div", { className: `notice ${tone}` }, element("strong", {}, title), " ", ...rest);
 
+const link = (href, text) => element("a", { href, className: "button" }, text);
+
 function button(command, ...children) {
   const made = element("button", { type: "button" }, ...children);
   made.dataset.command = command;
@@ -30,6 +32,9 @@ export function showStanding({
   rejection_reason: reason,
   exported,
   standard,
+  postings,
+  proposed_split: starts,
+  urls,
 }) {
   const [label, tone] = hold ? ["On hold", "warning"] : STATUSES[status];
   Object.assign(byId("status"), {
@@ -39,11 +44,21 @@ export function showStanding({
   const notices = [
     ["queued", "reading"].includes(status) &&
       notice("info", "Being read.", "The form appears here when it is done."),
-    status === "failed" && notice("error", "Could not be read.", error.message),
+    status === "failed" &&
+      notice(
+        "error",
+        "Could not be read.",
+        error.message,
+        error.code === "needs_password" ? link(urls.unlock, "Give the password") : "",
+      ),
+    starts.length > 0 &&
+      notice(
+        "warning",
+        `This file seems to hold ${starts.length} invoices.`,
+        link(urls.split, "Check and split"),
+      ),
     status === "rejected" && notice("error", "Rejected:", reason),
-    status === "review" &&
-      exported &&
-      notice("warning", "Already exported.", "A change here must also reach the ledger."),
+    exported && ledgerNotice(status, postings),
     standard && standardNotice(standard),
     hold &&
       notice(
@@ -54,6 +69,17 @@ export function showStanding({
       ),
   ];
   byId("standing").replaceChildren(...notices.filter(Boolean));
+}
+
+function ledgerNotice(status, postings) {
+  if (!postings.length)
+    return notice("info", "Imported from the ledger.", "No change here goes into a batch.");
+  const where = ({ kind, batch }) => `${kind} in ${batch ? `batch ${batch}` : "the next batch"}`;
+  const outlook = {
+    accepted: "Undoing or voiding it adds a reversal.",
+    review: "Accepting it adds a replacement.",
+  };
+  return notice("info", "Exported:", `${postings.map(where).join(", ")}. `, outlook[status] ?? "");
 }
 
 function standardNotice({ met, higher, missing }) {
@@ -88,8 +114,8 @@ export function byKind(flags) {
 }
 
 export function showFlags(flags) {
-  // Wrong sums are shown at the totals.
-  const shown = flags.filter((flag) => flag.code !== "sums");
+  // Wrong sums are shown at the totals, and several invoices with the way to split them.
+  const shown = flags.filter((flag) => !["sums", "several_invoices"].includes(flag.code));
   const notices = byKind(shown).map((same) =>
     notice(
       toneOf(same[0]),

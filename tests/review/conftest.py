@@ -3,6 +3,13 @@ from django.utils.module_loading import import_string
 from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
+from tests.review.program import Program
+
+
+@pytest.fixture
+def api(clerk):
+    return Program(clerk)
+
 
 @pytest.fixture
 def run_tasks(db):

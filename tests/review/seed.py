@@ -8,6 +8,7 @@ from itertools import count
 
 from django.core.files.base import ContentFile
 from django.db import transaction
+from pypdf import PdfWriter
 from reportlab.pdfgen.canvas import Canvas
 
 from extraction.document import Box, Document, Page, Word
@@ -48,6 +49,21 @@ def plain_fields(**overrides):
 
 def invoice_pdf(**overrides):
     return _pdf(plain_fields(**overrides))
+
+
+def stapled(*pdfs):
+    writer = PdfWriter()
+    for pdf in pdfs:
+        writer.append(BytesIO(pdf))
+    writer.write(buffer := BytesIO())
+    return buffer.getvalue()
+
+
+def locked(pdf, password):
+    writer = PdfWriter(clone_from=BytesIO(pdf))
+    writer.encrypt(password)
+    writer.write(buffer := BytesIO())
+    return buffer.getvalue()
 
 
 def seed(fields=None, *, lines=(), confident=False, file=None, text=(), **overrides):

@@ -231,5 +231,5 @@ def test_bulk_accept_takes_only_what_needs_no_look(clerk, colleague):
     actions.hold(held, user=clerk, note="Ask")
     actions.claim(claimed, user=colleague)
     outcome = actions.bulk("accept", Document.objects.values_list("pk", flat=True), user=clerk)
-    assert outcome.done == [plain]
+    assert outcome.done == [plain.pk]
     assert [document for document, _ in outcome.skipped] == [held, claimed, *others]

@@ -68,6 +68,6 @@ def test_search_reject_accept_and_export(page):
     expect(page.get_by_text("Accepted: 1 document.")).to_be_visible()
     page.get_by_role("link", name="Accepted 1").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Export 1 as CSV").click()
+        page.get_by_role("button", name="Download 1 as CSV").click()
     lines = Path(download.value.path()).read_text("utf-8-sig").splitlines()
     assert [row["number"] for row in csv.DictReader(lines)] == ["GOOD"]

@@ -44,7 +44,7 @@ def jobs() -> dict[str, Job]:
         chosen["watched folder"] = (Folder(settings.WATCH_DIR).collect, 2)
     if settings.IMAP_URL:
         try:
-            chosen["mailbox"] = (Mailbox.at(settings.IMAP_URL, settings.IMAP_PASSWORD).collect, 60)
+            chosen["mailbox"] = (Mailbox.at(settings.IMAP_URL, settings.IMAP_PASSWORD).collect, 30)
         except ImproperlyConfigured as error:
             raise CommandError(error) from error
     return chosen
