@@ -3,26 +3,33 @@
 That never says who sent an invoice, since templates are shared. It says whose lessons may help.
 """
 
+from collections.abc import Iterable
 from zlib import crc32
 
 from django.db.models import Count
 
 from extraction.document import Page
 from review.keys import plain_key
-from review.models import LayoutMark, Party
+from review.models import Acceptance, LayoutMark, Party
 
 COLUMNS = 25
 # Every page takes its words in the same shuffled order, so the first few make a fair sample.
 KEPT_WORDS, SOUGHT_WORDS = 30, 120
 FEWEST_SHARED = 9
-_FEWEST_LETTERS = 3
+_FEWEST_LETTERS, _MOST_CANDIDATES = 3, 10
 
 
-def remember(supplier: Party, page: Page) -> None:
-    marks = {f"{word} {round(place)}" for word, place in _sample(page, KEPT_WORDS)}
-    if marks != set(supplier.marks.values_list("mark", flat=True)):
-        supplier.marks.all().delete()
-        LayoutMark.objects.bulk_create(LayoutMark(supplier=supplier, mark=each) for each in marks)
+def remember(acceptance: Acceptance, page: Page) -> None:
+    LayoutMark.objects.bulk_create(
+        LayoutMark(acceptance=acceptance, mark=f"{word} {round(place)}")
+        for word, place in _sample(page, KEPT_WORDS)
+    )
+
+
+def forget(supplier: Party, *, keep: Iterable[int]) -> None:
+    """`keep` holds the ids of documents."""
+    theirs = LayoutMark.objects.filter(acceptance__document__supplier=supplier)
+    theirs.exclude(acceptance__in=keep).delete()
 
 
 def suppliers_with(page: Page) -> list[int]:
@@ -33,11 +40,10 @@ def suppliers_with(page: Page) -> list[int]:
         for word, place in _sample(page, SOUGHT_WORDS)
         for side in (0, 1)
     ]
-    shared = (
-        LayoutMark.objects.filter(mark__in=marks).values("supplier").annotate(count=Count("pk"))
-    )
-    enough = shared.filter(count__gte=FEWEST_SHARED).order_by("-count", "-supplier")
-    return list(enough.values_list("supplier", flat=True))
+    shared = LayoutMark.objects.filter(mark__in=marks).values("acceptance")
+    enough = shared.annotate(count=Count("pk")).filter(count__gte=FEWEST_SHARED)
+    closest = enough.order_by("-count", "-acceptance")[:_MOST_CANDIDATES]
+    return list(filter(None, closest.values_list("acceptance__document__supplier", flat=True)))
 
 
 def _sample(page: Page, size: int) -> list[tuple[str, float]]:

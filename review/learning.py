@@ -27,6 +27,8 @@ def learn(acceptance: Acceptance) -> None:
             queues.update_waiting(party.pk if side == "seller" else None)
         if not acceptance.automatic:
             _learn_words(acceptance, party, side)
+            if side == "seller":
+                _learn_layout(acceptance, party)
         if role == Party.Role.SUPPLIER:
             _learn_accounts(acceptance, party, trusted=is_new)
 
@@ -98,13 +100,16 @@ def _learn_words(acceptance: Acceptance, party: Party, side: Side) -> None:
     """A party's words are those of its last invoice, so they follow a change of address."""
     if not (page := acceptance.document.pages.first()):
         return
-    first_page = page.read()
-    if side == "seller":
-        layouts.remember(party, first_page)
-    words = telling_words(acceptance.invoice, side, first_page)
+    words = telling_words(acceptance.invoice, side, page.read())
     if words != set(party.words.values_list("word", flat=True)):
         party.words.all().delete()
         PartyWord.objects.bulk_create(PartyWord(party=party, word=word) for word in words)
+
+
+def _learn_layout(acceptance: Acceptance, supplier: Party) -> None:
+    layouts.forget(supplier, keep=[pk for pk, _ in memory.teachers(supplier.pk)])
+    if page := acceptance.document.pages.first():
+        layouts.remember(acceptance, page.read())
 
 
 def _learn_accounts(acceptance: Acceptance, supplier: Party, *, trusted: bool) -> None:
@@ -128,7 +133,6 @@ def _relearn(party: Party, side: Side) -> None:
     party.name = party.name or party.tax_id
     party.save()
     party.words.all().delete()
-    party.marks.all().delete()
     theirs = Q(document__supplier=party) if side == "seller" else Q(document__company=party)
     if last := Acceptance.objects.filter(theirs, automatic=False).order_by("-pk").first():
         _learn_words(last, party, side)

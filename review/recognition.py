@@ -55,6 +55,13 @@ def recognise_by_words(page: Page, side: Side) -> Party | None:
     return matches[0] if len(matches) == 1 else None
 
 
+def is_name_missing(party: Party, page: Page) -> bool:
+    """Whether the page has no word of a name that the party's last invoice printed."""
+    name = {word for word in _bag([party.name]) if not keys.LEGAL_FORMS.fullmatch(f" {word}")}
+    usual = name.intersection(party.words.values_list("word", flat=True))
+    return bool(usual) and usual.isdisjoint(_bag(word.text for word in page.words))
+
+
 def telling_words(invoice: Invoice, side: Side, page: Page) -> set[str]:
     """The page's words that belong to one party. Captions do not: templates are shared."""
     own: list[str] = []

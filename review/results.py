@@ -7,6 +7,7 @@ import extraction.document
 from extraction.conventions import infer_conventions
 from extraction.errors import UnreadableError
 from extraction.invoice import Invoice
+from extraction.models import name_of
 from review import history, webhooks
 from review.automatic import accept_if_safe
 from review.models import Document, Event, Page, Reading, Status
@@ -20,7 +21,8 @@ def save_reading(
     store_reading(document, invoice, words, **columns)
     propose(document)
     _finish(document, Status.REVIEW)
-    history.record(document, None, Event.Action.READ, "By OCR" if words.ocr else "")
+    model = name_of(document.reading.model_version_id)
+    history.record(document, None, Event.Action.READ, f"{model}, by OCR" if words.ocr else model)
     flags = summarise(document)
     webhooks.announce("read", document)
     if not flags:

@@ -31,11 +31,11 @@ class Layout:
             (was, now) for was, now in pairs if abs(now[0] - was[0] - shift) < _SAME_COLUMN
         ]
         fewer = min(len(earlier), len(page.landmarks))
-        self._is_same = len(self._pairs) >= max(_LEAST_LANDMARKS, _LEAST_SHARE * fewer)
+        self.is_same = len(self._pairs) >= max(_LEAST_LANDMARKS, _LEAST_SHARE * fewer)
 
     def find_all(self, field: Field, spots: Iterable[Spot]) -> set[Run]:
         """Nothing is found where the layout has changed."""
-        return {run for spot in spots if self._is_same and (run := self._find(field, spot))}
+        return {run for spot in spots if self.is_same and (run := self._find(field, spot))}
 
     def _find(self, field: Field, spot: Spot) -> Run | None:
         """The tokens that stand where the spot's value stood, if they can be such a value."""
@@ -93,10 +93,11 @@ class Layout:
             if (run := tuple(range(start, ngram.end)))
         }
 
-        def fit(run: Run) -> tuple[bool, bool, int]:
+        def fit(run: Run) -> tuple[bool, bool, bool, int]:
             here = runs[run]
             same_shape = field.kind != "text" and here.shape == spot.shape
-            return same_shape, here.after == spot.after, -abs(here.length - spot.length)
+            same_end = here.shape[-1] == spot.shape[-1]
+            return same_shape, same_end, here.after == spot.after, -abs(here.length - spot.length)
 
         best = max(runs, key=fit, default=None)
         if best and field.kind != "text" and ("9" in runs[best].shape) != ("9" in spot.shape):

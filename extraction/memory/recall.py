@@ -10,6 +10,7 @@ from extraction.fields import FIELDS
 from extraction.invoice import Invoice, Value
 from extraction.matching import look_alike
 from extraction.memory.evidence import Evidence
+from extraction.memory.layout import Layout
 from extraction.memory.lesson import Lesson, proven_day_order
 from extraction.memory.surroundings import Surroundings
 from extraction.parsers.conventions import Conventions
@@ -34,7 +35,10 @@ def recall(
     In each, the newest comes first.
     """
     page = Surroundings(features)
-    lessons = [*own, *(each if _is_sender(each, page) else each.of_layout() for each in alike)]
+    lessons = [
+        each if _is_sender(each, page, presumed=each in own) else each.of_layout()
+        for each in (*own, *alike)
+    ]
     conventions = _conventions(features, lessons)
     tagging = classifier.classify(features)
     evidence = Evidence(page, lessons, tagging)
@@ -65,9 +69,12 @@ def recall(
     return invoice if invoice == read else replace(invoice, confident=False), conventions
 
 
-def _is_sender(lesson: Lesson, page: Surroundings) -> bool:
-    names = lesson.parties.keys() & {"seller_name", "seller_tax_id"}
-    return any(page.finder.find(FIELDS[name], lesson.parties[name]) for name in names)
+def _is_sender(lesson: Lesson, page: Surroundings, *, presumed: bool) -> bool:
+    """A tax id alone may have been misread, so it takes the name or the layout as well."""
+    name = lesson.parties.get("seller_name")
+    if name and page.finder.find(FIELDS["seller_name"], name):
+        return True
+    return presumed and Layout(lesson.landmarks, page).is_same
 
 
 def _stands_elsewhere(one: Value | None, other: Value | None) -> bool:

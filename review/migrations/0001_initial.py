@@ -814,11 +814,11 @@ class Migration(migrations.Migration):
                 ),
                 ("mark", models.TextField(db_index=True)),
                 (
-                    "supplier",
+                    "acceptance",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="marks",
-                        to="review.party",
+                        related_name="+",
+                        to="review.acceptance",
                     ),
                 ),
             ],

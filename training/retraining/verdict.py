@@ -85,7 +85,7 @@ def judge(new: Results, old: Results) -> tuple[bool, str]:
     )
     if (held, -new.holdout.loss) <= (held_before, -old.holdout.loss):
         return False, f"It gains nothing on the holdout. {figures}"
-    if made_before - made > MOST_LOSS_ON_GENERATED:
+    if round(made_before - made, 6) > MOST_LOSS_ON_GENERATED:
         return (
             False,
             f"It loses more than {MOST_LOSS_ON_GENERATED} on generated invoices. {figures}",

@@ -1,0 +1,54 @@
+import pytest
+
+from extraction.invoice import Invoice, Value
+from training.answers import AnswerKey
+from training.retraining.verdict import (
+    Accepted,
+    Exam,
+    Result,
+    Results,
+    doubt,
+    judge,
+    least_sureness,
+)
+
+KEY = AnswerKey({"number": ("1",)})
+
+
+def reading(number, confidence=0.99):
+    return KEY, Invoice({"number": Value(number, confidence)}, confident=True)
+
+
+def result(wrong, loss=1.0):
+    """Of 200 invoices."""
+    return Result([reading("2")] * wrong + [reading("1")] * (200 - wrong), loss)
+
+
+@pytest.mark.parametrize(
+    ("holdout", "generated", "promoted"),
+    [
+        (result(9, loss=5), result(10), True),
+        (result(10, loss=0.9), result(10), True),
+        (result(10), result(0), False),
+        (result(11, loss=0.1), result(0), False),
+        (result(0), result(12), True),
+        (result(0), result(13), False),
+    ],
+)
+def test_it_must_gain_on_the_holdout_and_lose_little_on_generated(holdout, generated, promoted):
+    assert judge(Results(holdout, generated), Results(result(10), result(10)))[0] == promoted
+
+
+def test_values_that_overrule_most_confident_readings_are_doubted():
+    def accepted(wrong):
+        return [Accepted(Exam(None, key), read, 0) for key, read in result(wrong).readings]
+
+    assert doubt(accepted(wrong=20)) == ""
+    assert "overrule 150 of the 200" in doubt(accepted(wrong=150))
+
+
+def test_the_bar_for_confident_rises_above_the_mistakes():
+    sure = [reading("1", 0.99)] * 20
+    assert least_sureness([Result([*sure, reading("1", 0.8)], 0)]) == 0
+    assert least_sureness([Result([*sure, reading("2", 0.9), reading("1", 0.8)], 0)]) == 0.99
+    assert least_sureness([Result([*sure, reading("2", 0.99)], 0)]) > 1
