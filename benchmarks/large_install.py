@@ -2,23 +2,32 @@
 
     python -m benchmarks.large_install
 
-Prints the 95th percentile of each request's CPU time, through all of Django, on SQLite.
+Prints the 95th percentile of each request's time, through all of Django, on SQLite.
 """
 
-import os
 import random
-import tempfile
 import time
 from collections.abc import Callable
 from datetime import date, timedelta
 from statistics import quantiles
 from typing import Any
 
-import django
+from django.core.management import call_command
+from django.db import transaction
+from django.test import override_settings
+from django.utils import timezone
+
+from benchmarks import bench
+from review import keys
+from review.models import Acceptance, BankAccount, Document, Event, Identifier, Party
+from review.summary import search_text
+from tests.review.seed import seed
+from tests.support.users import create_user, signed_in_client
 
 DOCUMENTS = (1_000, 100_000)
 DOCUMENTS_A_SUPPLIER = 20
-REPEATS = 21
+REPEATS = 41
+STATUSES = {"accepted": 970, "rejected": 25, "review": 5}
 INBOX_QUERIES = (
     "",
     "tab=accepted",
@@ -32,15 +41,9 @@ INBOX_QUERIES = (
 )
 
 
-def grow(start: int, stop: int) -> None:
-    """Add old documents: most accepted, some rejected, a few waiting."""
-    from django.db import transaction
-    from django.utils import timezone
-
-    from review import keys
-    from review.models import Acceptance, BankAccount, Document, Event, Identifier, Party
-    from review.summary import search_text
-
+def grow(start: int, stop: int, statuses: dict[str, int] = STATUSES) -> None:
+    """Add old documents, in these proportions."""
+    values = [each.invoice.to_json() for each in bench.invoices(50)]
     dice = random.Random(start)
     numbers = range(start // DOCUMENTS_A_SUPPLIER, stop // DOCUMENTS_A_SUPPLIER)
     with transaction.atomic():
@@ -62,7 +65,7 @@ def grow(start: int, stop: int) -> None:
                 Document(
                     name=name,
                     sha256=dice.randbytes(32).hex(),
-                    status=dice.choices(["accepted", "rejected", "review"], [970, 25, 5])[0],
+                    status=dice.choices([*statuses], [*statuses.values()])[0],
                     accepted_at=timezone.now(),
                     supplier=supplier,
                     seller_name=supplier.name,
@@ -78,59 +81,49 @@ def grow(start: int, stop: int) -> None:
             )
         Document.objects.bulk_create(documents)
         Acceptance.objects.bulk_create(
-            Acceptance(document=each, values={}) for each in documents if each.status == "accepted"
+            Acceptance(document=each, values=dice.choice(values))
+            for each in documents
+            if each.status == "accepted"
         )
         Event.objects.bulk_create(Event(document=each, action="uploaded") for each in documents)
 
 
-def p95(request: Callable[..., Any], urls: list[str]) -> float:
+def p95(request: Callable[..., Any], urls: list[str]) -> tuple[float, ...]:
+    """In milliseconds: by the clock, and of CPU. The first request warms up."""
     times = []
     for url in urls:
-        started = time.process_time()
+        clock, cpu = time.perf_counter(), time.process_time()
         response = request(url)
-        times.append(1000 * (time.process_time() - started))
+        times.append((time.perf_counter() - clock, time.process_time() - cpu))
         assert response.status_code == 200, response.content
-    return quantiles(times[1:], n=20, method="inclusive")[-1]
+    columns = zip(*times[1:], strict=True)
+    return tuple(1000 * quantiles(each, n=20, method="inclusive")[-1] for each in columns)
 
 
-def measure(client: Any) -> dict[str, float]:
-    from tests.review.seed import seed
-
+def measure(client: Any) -> dict[str, tuple[float, ...]]:
     def accept(url: str) -> Any:
         return client.post(url, {"confirm": ["duplicate"]}, "application/json")
 
     ids = [seed().pk for _ in range(REPEATS)]
     return {
         **{f"inbox ?{each}": p95(client.get, [f"/?{each}"] * REPEATS) for each in INBOX_QUERIES},
+        "API list": p95(client.get, ["/api/documents/"] * REPEATS),
         "review page": p95(client.get, [f"/documents/{pk}/" for pk in ids]),
         "accept": p95(accept, [f"/api/documents/{pk}/accept/" for pk in ids]),
     }
 
 
+@override_settings(ALLOWED_HOSTS=["testserver"])
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            CLOUDSCAN_DATA_DIR=folder,
-            CLOUDSCAN_SECRET_KEY="only-for-this-benchmark",
-            CLOUDSCAN_ALLOWED_HOSTS="testserver",
-            DATABASE_URL="",
-            DJANGO_SETTINGS_MODULE="cloudscan_web.settings",
-        )
-        django.setup()
-        from django.core.management import call_command
-
-        from tests.support.users import create_user, signed_in_client
-
-        call_command("migrate", verbosity=0)
-        client = signed_in_client(create_user("clerk"))
-        results = []
-        for start, stop in zip((0, *DOCUMENTS), DOCUMENTS, strict=False):
-            grow(start, stop)
-            results.append(measure(client))
-    print(f"{'p95, ms of CPU':48}{DOCUMENTS[0]:>8,}{DOCUMENTS[1]:>9,}  ratio")
-    small, large = results
-    for name in small:
-        print(f"{name:48}{small[name]:8.0f}{large[name]:9.0f}{large[name] / small[name]:7.1f}")
+    call_command("migrate", verbosity=0)
+    client = signed_in_client(create_user("clerk"))
+    results = []
+    for start, stop in zip((0, *DOCUMENTS), DOCUMENTS, strict=False):
+        grow(start, stop)
+        results.append(measure(client))
+    print(f"{'p95, ms by the clock (of CPU)':48}{DOCUMENTS[0]:>12,}{DOCUMENTS[1]:>12,}")
+    for name in results[0]:
+        print(f"{name:48}", *("{:5.0f} ({:3.0f})".format(*each[name]) for each in results))
 
 
 if __name__ == "__main__":

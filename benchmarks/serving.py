@@ -1,42 +1,37 @@
-"""A real `cloudscan serve` with its default settings, driven over HTTP.
+"""A real `cloudscan serve` with its default settings, driven over HTTP with generated invoices.
 
-    python -m benchmarks.serving
+    python -m benchmarks.serving [single] [many] [scans] [largest] [restart]
 
-Upload to ready, 1,000 PDFs at once, a text PDF behind scans, long files, a restart, and memory.
 Times are by the clock, so run it on an idle machine.
 """
 
-import os
-import tempfile
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import django
-import psutil
 import pypdfium2 as pdfium
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-django.setup()
+from benchmarks import bench
+from extraction.reading import limits
+from review.models import Document
+from tests.support.api import Api
+from tests.support.scans import scanned
+from tests.support.server import Server
+from tests.support.users import create_user
 
-from review.models import Document  # noqa: E402
-from tests.review.seed import invoice_pdf  # noqa: E402
-from tests.support.api import Api  # noqa: E402
-from tests.support.server import Server  # noqa: E402
-from tests.support.users import create_user  # noqa: E402
-
-SINGLE, AT_ONCE, CONNECTIONS, SCANS = 41, 1000, 4, 12
+SINGLE, AT_ONCE, CONNECTIONS, SCANS, BEHIND = 41, 1000, 4, 20, 9
 
 
-def wait_for_reading(poll: float, **which: Any) -> None:
+def wait_for_reading(poll: float = 0.1, **which: Any) -> None:
     while Document.objects.filter(status__in=["queued", "reading"], **which).exists():
         time.sleep(poll)
-    assert not Document.objects.filter(status="failed").exists()
+    assert not Document.objects.filter(status="failed", **which).exists()
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -49,77 +44,91 @@ def until_ready(api: Api, file: bytes) -> float:
     return seconds(lambda: wait_for_reading(0.005, pk=api.upload(file)))
 
 
-def all_at_once(api: Api, files: list[bytes]) -> None:
-    with ThreadPoolExecutor(CONNECTIONS) as threads:
-        list(threads.map(api.upload, files))
-    wait_for_reading(0.1)
-
-
-def long_pdf(pages: int) -> bytes:
-    pdf = pdfium.PdfDocument.new()
-    pdf.import_pages(pdfium.PdfDocument(invoice_pdf()), [0] * pages)
-    pdf.save(file := BytesIO())
-    return file.getvalue()
-
-
-def scan() -> bytes:
-    picture = pdfium.PdfDocument(invoice_pdf())[0].render(200 / 72).to_pil()
-    picture.save(file := BytesIO(), "PDF", resolution=200)
-    return file.getvalue()
-
-
 def cpu_seconds(server: Server) -> float:
-    return sum(sum(each.cpu_times()[:2]) for each in server.processes())
+    return sum(sum(each.cpu_times()[:4]) for each in server.processes())
 
 
-def print_memory(server: Server) -> None:
-    peaks: dict[str, float] = {}
-    shared_out = 0
-    for process in server.processes():
-        with suppress(psutil.NoSuchProcess):
-            part = process.environ().get("Q_CLUSTER_NAME", "serve")
-            part = "web" if "gunicorn" in process.cmdline() else part
-            status = Path(f"/proc/{process.pid}/status").read_text()
-            peak = int(status.partition("VmHWM:")[2].split()[0]) / 1000
-            peaks[part] = max(peaks.get(part, 0), peak)
-            shared_out += process.memory_full_info().pss
-    print("Peak MB of a process:", ", ".join(f"{part} {mb:.0f}" for part, mb in peaks.items()))
-    print(f"All processes now, shared pages counted once: {shared_out / 1e6:.0f} MB")
+def single(server: Server, api: Api) -> None:
+    times = []
+    for index, file in enumerate(bench.pdfs(SINGLE, pages=1)):
+        # Spread over the workers' polling, as uploads are.
+        time.sleep(0.1 + 0.1 * index / SINGLE)
+        times.append(until_ready(api, file))
+    print(f"Upload to ready, one text page: median {median(times):.3f} s, most {max(times):.3f} s")
+    cpu = cpu_seconds(server)
+    time.sleep(5)
+    print(f"Idle: {(cpu_seconds(server) - cpu) / 5:.1%} of a core")
 
 
-def measure(server: Server, api: Api) -> None:
-    times = [until_ready(api, invoice_pdf()) for _ in range(SINGLE)]
-    print(f"Upload to ready, one text page: median {median(times):.3f} s")
+def many(server: Server, api: Api) -> None:
+    files, cpu, started = bench.pdfs(AT_ONCE), cpu_seconds(server), time.perf_counter()
+    with ThreadPoolExecutor(CONNECTIONS) as threads:
+        ids = list(threads.map(api.upload, files))
+    wait_for_reading()
+    taken, cpu = time.perf_counter() - started, cpu_seconds(server) - cpu
+    documents = Document.objects.filter(pk__in=ids)
+    assert not documents.filter(needs_ocr=True).exists()
+    pages = documents.filter(pages__isnull=False).count()
+    print(f"{AT_ONCE:,} at once, {pages:,} pages: {taken:.1f} s, {cpu:.1f} s of CPU")
 
-    files, cpu = [invoice_pdf() for _ in range(AT_ONCE)], cpu_seconds(server)
-    taken = seconds(lambda: all_at_once(api, files))
-    print(f"{AT_ONCE:,} at once: {taken:.1f} s, {cpu_seconds(server) - cpu:.1f} s of CPU")
-    assert not Document.objects.filter(needs_ocr=True).exists()
 
-    short, long = (min(until_ready(api, long_pdf(pages)) for _ in range(3)) for pages in (10, 100))
-    print(f"10 pages {short:.2f} s, 100 pages {long:.2f} s: {long / short:.1f} times")
-
-    for file in [scan() for _ in range(SCANS)]:
+def scans(server: Server, api: Api) -> None:
+    files = bench.pdfs(SCANS, pages=1)
+    pile, started = [*map(scanned, files)], time.perf_counter()
+    for file in pile:
         api.upload(file)
-    behind = median(until_ready(api, invoice_pdf()) for _ in range(5))
-    left = seconds(lambda: wait_for_reading(0.1))
-    print(f"A text page behind {SCANS} scans: {behind:.2f} s. The scans took {left:.0f} s more.")
-    print_memory(server)
+    behind = median(until_ready(api, file) for file in files[:BEHIND])
+    unread = Document.objects.filter(status__in=["queued", "reading"]).count()
+    wait_for_reading()
+    print(f"A text page behind {SCANS} scans: median {behind:.3f} s, with {unread} scans unread")
+    print(f"The {SCANS} scans: {time.perf_counter() - started:.1f} s")
 
-    pk = api.upload(long_pdf(100))
+
+def largest(server: Server, api: Api) -> None:
+    """Files at the limits, read and then shown."""
+    (page,) = bench.pdfs(1, pages=1)
+    picture = pdfium.PdfDocument(page)[0].render(2).to_pil().convert("RGBA")
+    picture.resize((10_000, limits.MAX_PIXELS // 10_000), 0).save(
+        png := BytesIO(), "PNG", compress_level=1
+    )
+    files = {
+        f"{limits.MAX_PAGES} pages": bench.long_pdf(limits.MAX_PAGES),
+        "150 megapixels": png.getvalue(),
+        "100 MB": page.ljust(limits.MAX_BYTES),
+    }
+    for name, file in files.items():
+        print(f"{name}: ready in {until_ready(api, file):.1f} s")
+        for part in ("", "pdf/"):
+            path = f"documents/{Document.objects.latest('pk').pk}/{part}"
+            api.request("GET", path).raise_for_status()
+
+
+def restart(server: Server, api: Api) -> None:
+    pk = api.upload(bench.long_pdf(100))
     while Document.objects.get(pk=pk).status == "queued":
         time.sleep(0.005)
     server.kill()
     server.start()
-    print(f"Killed while reading: ready {seconds(lambda: wait_for_reading(0.1)):.0f} s after")
+    print(f"Killed while reading 100 pages: ready {seconds(wait_for_reading):.0f} s later")
+
+
+def print_memory(server: Server) -> None:
+    peaks = (f"{part} {kb / 1000:.0f}" for part, kb in server.peak_memory().items())
+    total = sum(each.memory_full_info().pss for each in server.processes())
+    print(f"    Peak MB of a process: {', '.join(peaks)}. All now: {total / 1e6:.0f}", flush=True)
 
 
 def main() -> None:
+    parts = {each.__name__: each for each in (single, many, scans, largest, restart)}
+    chosen = [parts[name] for name in sys.argv[1:] or parts]
     defaults = {"CLOUDSCAN_WORKERS": "", "CLOUDSCAN_WEB_WORKERS": ""}
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), **defaults) as server:
-        print(f"First start until healthy: {seconds(server.wait_until_healthy):.0f} s")
+    with TemporaryDirectory() as folder, Server(Path(folder), **defaults) as server:
+        print(f"First start until healthy: {seconds(server.wait_until_healthy):.1f} s")
         with server.attached():
-            measure(server, Api(server, create_user("clerk")))
+            api = Api(server, create_user("clerk"))
+            for part in chosen:
+                part(server, api)
+                print_memory(server)
 
 
 if __name__ == "__main__":
