@@ -97,7 +97,13 @@ def largest(server: Server, api: Api) -> None:
         "100 MB": page.ljust(limits.MAX_BYTES),
     }
     for name, file in files.items():
-        print(f"{name}: ready in {until_ready(api, file):.1f} s")
+        with ThreadPoolExecutor() as threads:
+            reading, peak = threads.submit(until_ready, api, file), 0
+            # A worker that has grown large is replaced as soon as it is done.
+            while not reading.done():
+                peak = max(peak, *server.peak_memory().values())
+                time.sleep(0.2)
+        print(f"{name}: ready in {reading.result():.1f} s. Largest process: {peak / 1000:.0f} MB")
         for part in ("", "pdf/"):
             path = f"documents/{Document.objects.latest('pk').pk}/{part}"
             api.request("GET", path).raise_for_status()

@@ -59,9 +59,14 @@ def as_pdf(path: Path) -> bytes:
 def picture_pages(path: Path) -> Iterator[Image.Image]:
     """Each page in turn. The limits are checked for all pages before any is decoded."""
     with _refusing_damage(), Image.open(path, formats=("JPEG", "PNG", "TIFF", "WEBP")) as file:
-        for frame in _page_frames(file):
+        frames = _page_frames(file)
+        for frame in frames:
             file.seek(frame)
-            yield _as_shown(file)
+            page = _as_shown(file)
+            if frame == frames[-1]:
+                # The picture at its full size is not to stay in memory while its page is read.
+                file.close()
+            yield page
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def test_a_first_run_from_start_to_ctrl_c(tmp_path):
 
         assert server.process.wait() == 0
     wait_for(lambda: not still_running(processes))
-    assert "Traceback" not in server.output
+    assert server.output.endswith("Ctrl-C stops it.\n")
 
 
 def test_each_queue_has_a_worker_of_its_own(server):
