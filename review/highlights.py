@@ -23,15 +23,16 @@ Colour = tuple[int, int, int]
 
 
 def highlighted(document: Document) -> bytes:
-    marks: dict[int, list[tuple[Box, str, Colour]]] = defaultdict(list)
+    marks: dict[int, dict[Box, tuple[str, Colour]]] = defaultdict(dict)
     for caption, value, colour in _values(current_invoice(document)):
         if value.page and value.box:
-            marks[value.page].append((value.box, f"{caption}: {value.value}", colour))
+            # A field and a row's cell may be one and the same figure.
+            marks[value.page].setdefault(value.box, (f"{caption}: {value.value}", colour))
     with paper.opened(document) as pdf:
         for number in marks.keys() & range(1, len(pdf) + 1):
             with closing(pdf[number - 1]) as page:
-                for mark in marks[number]:
-                    _highlight(page, *mark)
+                for box, mark in marks[number].items():
+                    _highlight(page, box, *mark)
         return paper.saved(pdf)
 
 

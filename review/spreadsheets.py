@@ -1,9 +1,10 @@
 """One reader for CSV and XLSX tables, as people save them."""
 
 import csv
+import logging
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -32,9 +33,12 @@ _FIGURE = re.compile(r"\W*\d[\d\W]*").fullmatch
 _UNIT = re.compile("[-%€$£]|EUR|USD|GBP").fullmatch
 # Remarks such as the unit in "Total (EUR)".
 _REMARK = re.compile(r"\(.*?\)|\[.*?\]")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _EMPTY = Cell("")
 
 Grid = Iterable[list[Cell]]
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,11 @@ class Row:
 
 
 def read_table(
-    data: bytes, columns: Mapping[str, Iterable[str]], *, required: Collection[str] = ()
+    data: bytes,
+    columns: Mapping[str, Iterable[str]],
+    *,
+    required: Collection[str] = (),
+    warn: Callable[[str], None] = logger.warning,
 ) -> list[Row]:
     """The rows below the headings, by the names in `columns`.
 
@@ -63,7 +71,7 @@ def read_table(
         raise TooLargeError(f"A table may have at most {MAX_BYTES // 2**20} MB.")
     names = {plain_key(each): name for name in columns for each in (*columns[name], name)}
     is_workbook = data.startswith(b"PK\x03\x04")
-    grid = _best_sheet(data, names) if is_workbook else _best_split(data, names)
+    grid = _best_sheet(data, names) if is_workbook else _best_split(_decoded(data, warn), names)
     if not any(cell.text for row in grid for cell in row):
         raise InvalidError("The file is empty.")
 
@@ -71,7 +79,7 @@ def read_table(
     places = _places(grid[top], names)
     if missing := [name for name in required if name not in places] or (not places and [*columns]):
         raise InvalidError(f"No column has the heading “{missing[0].replace('_', ' ')}”.")
-    filled = [(at, row) for at, row in enumerate(grid[top + 1 :], top + 2) if _texts(row)]
+    filled = [(at, row) for at, row in enumerate(grid[top + 1 :], top + 2) if _has_words(row)]
     if filled and _is_units(filled[0][1]):
         del filled[0]
     if filled and _is_totals(filled[-1][1]):
@@ -115,6 +123,11 @@ def _texts(row: list[Cell]) -> list[str]:
     return [cell.text for cell in row if cell.text]
 
 
+def _has_words(row: list[Cell]) -> bool:
+    """An empty row has none, nor has a ruled line."""
+    return any(character.isalnum() for cell in row for character in cell.text)
+
+
 def _is_units(row: list[Cell]) -> bool:
     return all(_REMARK.fullmatch(text) or _UNIT(text) for text in _texts(row))
 
@@ -135,14 +148,23 @@ def _typed(text: str) -> Cell:
     return Cell(normalize("NFC", tidy(printable(text))))
 
 
-def _best_split(data: bytes, names: Mapping[str, str]) -> list[list[Cell]]:
+def _decoded(data: bytes, warn: Callable[[str], None]) -> str:
+    """Excel saves plain “CSV” in the code page of its Windows, which the file does not name."""
+    from bs4.dammit import UnicodeDammit
+
+    if data.startswith(_OLD_WORKBOOK):
+        raise InvalidError("This is an XLS workbook, or one with a password. Save it as XLSX.")
+    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if not str(found.original_encoding).startswith("utf") or found.contains_replacement_characters:
+        warn(
+            f"The table is not in Unicode, and was read as {found.original_encoding}. "
+            "If letters came out wrong, save it as XLSX or “CSV UTF-8”."
+        )
+    return found.unicode_markup or ""
+
+
+def _best_split(text: str, names: Mapping[str, str]) -> list[list[Cell]]:
     """The right separator is the one under which most headings are known."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InvalidError(
-            "This is neither an XLSX workbook nor text in UTF-8. Save it as XLSX or as “CSV UTF-8”."
-        ) from error
 
     def split(separator: str, *, strict: bool) -> Iterator[list[Cell]]:
         lines = StringIO(text, newline="")

@@ -1,6 +1,7 @@
 """Taking over the suppliers that a ledger knows, from a CSV or XLSX file."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO
 
@@ -37,6 +38,7 @@ _HEADINGS = {
 COLUMNS = {name: headings.split(", ") for name, headings in _HEADINGS.items()}
 _NO_VALUE = re.compile(r"(?i)-+|#?n/a|none|null").fullmatch
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+").fullmatch
+_AS_NUMBER = re.compile(r"[1-9]\d{0,2}([ ,.']\d{3})+|\d+[.,]00?").fullmatch
 _ROLE = Party.Role.SUPPLIER
 
 
@@ -46,16 +48,19 @@ class Report:
     updated: int = 0
     # A sentence for each row that was left out.
     skipped: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def import_suppliers(file: IO[bytes], *, user: User) -> Report:
     """Adds and never removes, so it is safe to repeat. Only an admin may: accounts are trusted."""
     require_admin(user, "import suppliers")
-    rows, report = read_table(file.read(MAX_BYTES + 1), COLUMNS, required=["name"]), Report()
+    data, report = file.read(MAX_BYTES + 1), Report()
+    rows = read_table(data, COLUMNS, required=["name"], warn=report.warnings.append)
     if not rows:
         raise InvalidError("The table has no rows below its headings.")
     if len(rows) > MAX_SUPPLIERS:
         raise TooLargeError(f"A file may list at most {MAX_SUPPLIERS:,} suppliers.")
+    report.warnings += _doubtful_codes(rows)
     # In short transactions, so that clerks can go on accepting.
     for start in range(0, len(rows), ROWS_A_TRANSACTION):
         with transaction.atomic():
@@ -70,6 +75,16 @@ def import_suppliers(file: IO[bytes], *, user: User) -> Report:
                     report.updated += not is_new
     queues.update_waiting()
     return report
+
+
+def _doubtful_codes(rows: list[Row]) -> Iterator[str]:
+    """4.000 may be an account's code, or the code 4000 as a spreadsheet shows a number."""
+    for name, caption in LEDGER_FIELDS.items():
+        if row := next((row for row in rows if _AS_NUMBER(row.text(name))), None):
+            yield (
+                f"Row {row.number}: the {caption.lower()} “{row.text(name)}” is kept as it stands. "
+                "If a spreadsheet wrote it as a number, format its column as text and import again."
+            )
 
 
 def _checked(row: Row) -> dict[str, str]:

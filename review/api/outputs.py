@@ -232,3 +232,4 @@ class ImportReport(Serializer):
     created = IntegerField()
     updated = IntegerField()
     skipped = ListField(child=CharField())
+    warnings = ListField(child=CharField())

@@ -29,10 +29,18 @@ def saved(book):
         "\ufeffsep=;\r\nSUPPLIER ;Amount (EUR);\r\nKørsel, ApS;12;\r\n;;\r\n",
         "Suppliers of 2026\r\rTotal\tOther\tName\r12\tx\t Kørsel,\xa0ApS \r",
         'Name, Total\n, [EUR]\n\n"Kørsel, ApS", 12\nTotal, 12\n',
+        "name;total\n-----;---\nKørsel, ApS;12\n```\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(text):
     assert texts(text.encode()) == [("Kørsel, ApS", "12")]
+
+
+@pytest.mark.parametrize(("encoding", "is_a_guess"), [("utf-16", False), ("cp1252", True)])
+def test_excels_other_encodings_are_read_and_a_guess_is_named(encoding, is_a_guess):
+    warnings = []
+    (row,) = read_table("name\nKørsel – €\n".encode(encoding), COLUMNS, warn=warnings.append)
+    assert (row.text("name"), bool(warnings)) == ("Kørsel – €", is_a_guess)
 
 
 def test_a_workbook_keeps_what_its_cells_show():
@@ -55,7 +63,7 @@ def test_a_workbook_keeps_what_its_cells_show():
         (b"name,supplier\na,b\n", "mean the same"),
         (b"name,total\nAcme, Inc,12\n", "Row 2 has more cells"),
         (b'name,total\n"Acme,12\nOther,13\n', "unclosed quote"),
-        ("name\nKørsel\n".encode("cp1252"), "CSV UTF-8"),
+        (b"\xd0\xcf\x11\xe0 of Excel 97", "XLS workbook"),
         (b"PK\x03\x04 cut short", "damaged"),
     ],
 )

@@ -34,8 +34,9 @@ def send(client, content, url="/api/suppliers/import/"):
 @pytest.mark.parametrize("content", [TEXT.encode("utf-8-sig"), workbook()], ids=["csv", "xlsx"])
 def test_an_imported_supplier_is_known_with_its_account_and_code(admin, content):
     api = Program(admin)
-    assert send(api, content).json() == {"created": 1, "updated": 0, "skipped": []}
-    assert send(api, content).json() == {"created": 0, "updated": 1, "skipped": []}
+    for created in (1, 0):
+        report = send(api, content).json()
+        assert report == {"created": created, "updated": 1 - created, "skipped": [], "warnings": []}
     (supplier,) = api.get("/api/suppliers/?q=nordlicht").json()["results"]
     assert [each["trusted"] for each in supplier["accounts"]] == [True]
 
@@ -51,6 +52,13 @@ def test_each_bad_row_is_named_and_the_rest_is_taken(admin):
     assert [each.name for each in Supplier.objects.all()] == ["Good"]
     causes = ("3: The name", "4: The IBAN", "5: A spreadsheet", "6: Good is known")
     assert all(cause in text for cause, text in zip(causes, report.skipped, strict=True))
+
+
+@pytest.mark.parametrize("code", ["4 000", "4,000", "4.000", "4000.0"])
+def test_a_code_that_looks_like_a_formatted_number_is_kept_and_named(admin, code):
+    report = import_suppliers(BytesIO(f"Name;GL account\nAcme;{code}".encode()), user=admin)
+    assert Supplier.objects.get().ledger == {"expense_account": code}
+    assert f"Row 2: the expense account “{code}”" in report.warnings[0]
 
 
 def test_an_import_does_not_vouch_for_an_account_in_doubt(admin):
