@@ -58,14 +58,17 @@ class Flag:
     message: str
     # The pages that it points to.
     pages: tuple[int, ...] = ()
+    # The field whose value it doubts.
+    field: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        pages = {"pages": list(self.pages)} if self.pages else {}
-        return {"code": self.code, "message": self.message, **pages}
+        details = {"pages": list(self.pages), "field": self.field}
+        given = {name: each for name, each in details.items() if each}
+        return {"code": self.code, "message": self.message, **given}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return cls(data["code"], data["message"], tuple(data.get("pages", ())))
+        return cls(data["code"], data["message"], tuple(data.get("pages", ())), data.get("field"))
 
 
 @dataclass(frozen=True)

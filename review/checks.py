@@ -175,6 +175,9 @@ def _dates(facts: Facts) -> Iterator[Flag]:
 
 
 def _reading(facts: Facts) -> Iterator[Flag]:
-    """What was noticed in reading, which no correction changes."""
+    """What was noticed in reading. A doubt about one value ends when a clerk replaces it."""
     for flag in facts.invoice.flags:
-        yield Flag(flag.code, flag.message)
+        if not flag.field:
+            yield Flag(flag.code, flag.message)
+        elif (value := facts.invoice.fields.get(flag.field)) and value.confidence < 1:
+            yield Flag(flag.code, flag.message, (flag.field,))

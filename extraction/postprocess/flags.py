@@ -35,6 +35,7 @@ def ambiguous_dates(chosen: Mapping[str, Candidate]) -> Iterator[Flag]:
                 "ambiguous_date",
                 f"The {FIELDS[name].caption.lower()} may be {each.value} or"
                 f" {each.other_readings[0]}: the invoice does not show which is the month.",
+                field=name,
             )
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -76,6 +77,16 @@ def test_the_engines_own_flags_need_confirming(db):
     invoice = Invoice(doubting(plain_fields()).fields, flags=(Flag("several_invoices", "Two."),))
     (flag,) = state(seed_invoice(invoice))["flags"]
     assert (flag["title"], flag["needs_confirmation"]) == ("Several invoices", True)
+
+
+def test_an_ambiguous_date_needs_confirming_unless_it_is_corrected(clerk):
+    doubt = Flag("ambiguous_date", "Which is the month?", field="issue_date")
+    invoice = doubting(plain_fields(issue_date=in_days(-40)), issue_date=0.6)
+    document = seed_invoice(replace(invoice, flags=(doubt,)))
+    with pytest.raises(UnconfirmedError):
+        actions.accept(document, user=clerk, entry=edited(document))
+    actions.accept(document, user=clerk, entry=edited(document, issue_date=in_days(-10)))
+    assert fresh(document).status == "accepted"
 
 
 def test_two_waiting_copies_link_to_each_other_until_one_is_rejected(clerk):
