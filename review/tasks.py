@@ -2,11 +2,12 @@
 
 import logging
 from contextlib import ExitStack, nullcontext
+from datetime import datetime
 from pathlib import Path
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django_q.brokers import get_broker
 
 from extraction import watchdog
@@ -63,7 +64,7 @@ def sweep() -> None:
             queues.read_one(needs_ocr=needs_ocr)
 
 
-def update_waiting(supplier_id: int | None) -> None:
+def update_waiting(supplier_id: int | None, asked_at: datetime) -> None:
     """Apply what is now known of a supplier, or of all parties, to the documents that wait."""
     waiting = Document.objects.filter(status=Status.REVIEW)
     theirs = waiting
@@ -75,15 +76,25 @@ def update_waiting(supplier_id: int | None) -> None:
     certain = set(theirs.values_list("pk", flat=True))
     # One of no known supplier may be theirs all the same, with its name misread.
     possible = theirs | waiting.filter(supplier=None)
+    is_overtaken = False
     for pk in list(possible.order_by("in_line_since").values_list("pk", flat=True)):
-        if not memory.refresh(Document(pk=pk)) and pk not in certain:
+        # Each update looks at those, so in a run of accepts only the last has to.
+        is_overtaken = is_overtaken or queues.has_later_update(asked_at)
+        if is_overtaken and pk not in certain:
             continue
-        with transaction.atomic():
-            one = waiting.filter(pk=pk)
-            document = one.select_for_update().first()
-            if document and _is_untouched(document) and propose(document):
-                one.update(revision=F("revision") + 1)
-            recheck(one)
+        if memory.refresh(Document(pk=pk)) or pk in certain:
+            _propose_anew(waiting.filter(pk=pk))
+        # A long line takes a while, which new uploads are not to wait for.
+        if leases.unread(needs_ocr=False).exists():
+            read_next(needs_ocr=False)
+
+
+@transaction.atomic
+def _propose_anew(one: QuerySet[Document]) -> None:
+    document = one.select_for_update().first()
+    if document and _is_untouched(document) and propose(document):
+        one.update(revision=F("revision") + 1)
+    recheck(one)
 
 
 def _is_untouched(document: Document) -> bool:

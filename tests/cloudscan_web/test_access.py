@@ -3,13 +3,18 @@
 import re
 from copy import deepcopy
 
+from django.contrib import admin
+from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.contrib.admindocs.views import simplify_regex
 from django.db import transaction
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, reverse
 
 from review import actions
-from review.models import Document
+from review.exports import batches
+from review.exports.table import Shape
+from review.models import Document, Webhook
 from tests.review.seed import seed
+from training.models import Retrain, UnfoundValue
 
 # All that a stranger may open.
 PUBLIC = {
@@ -22,6 +27,7 @@ PUBLIC = {
     "/welcome/1/",
     "/api/",
 }
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 MARKUP = '"><img src=x>'
 
 
@@ -35,13 +41,16 @@ def routes(patterns, prefix=""):
 
 
 def paths(document):
-    ids = {"pk": document.pk, "object_id": document.pk, "command": "skip", "app_label": "review"}
+    ids = {"pk": document.pk, "command": "skip", "app_label": "review", "format": "csv"}
 
     def filled(route):
         path = re.sub(r"<(?:\w+:)?(\w+)>", lambda name: str(ids.get(name[1], 1)), route)
         return path.replace("\\", "")
 
-    return sorted(set(map(filled, routes(get_resolver().url_patterns))))
+    # Beside those, the admin's page of each kind of row that there is.
+    rows = filter(None, (model.objects.first() for model in admin.site._registry))
+    pages = [reverse(admin_urlname(row._meta, "change"), args=[row.pk]) for row in rows]
+    return sorted({*map(filled, routes(get_resolver().url_patterns)), *pages})
 
 
 def ask(client, method, path):
@@ -61,21 +70,28 @@ def is_turned_away(response):
 
 
 def test_every_url_as_stranger_clerk_and_admin(client, clerk, clerk_client, admin_client):
+    Webhook.objects.create(url=f"http://127.0.0.1/{MARKUP}")
     document = seed(seller_name=f"Nord {MARKUP}", number=MARKUP, order_id=MARKUP)
     Document.objects.update(name=f"{MARKUP}.pdf")
     actions.accept(document, user=clerk)
+    batches.create(user=clerk, format="csv", shape=Shape.of())
+    UnfoundValue.objects.create(acceptance_id=document.pk, tag="number", value=MARKUP)
+    Retrain.objects.create(message=MARKUP)
     seed(seller_name=f"Nord {MARKUP}")
     every_path = paths(document)
     assert {"/", f"/api/documents/{document.pk}/file/", "/admin/auth/user/"} <= {*every_path}
 
     faults = []
     for path in sorted({*every_path} - PUBLIC):
-        for method in ("GET", "POST"):
+        # The admin site has no use for the others.
+        for method in ("GET", "POST") if path.startswith("/admin/") else METHODS:
             if not is_turned_away(ask(client, method, path)):
                 faults.append(f"A stranger may {method} {path}")
             response = ask(clerk_client, method, path)
             if path.startswith("/admin/") and not is_turned_away(response):
                 faults.append(f"A clerk may {method} {path}")
+            if response.status_code >= 500:
+                faults.append(f"A clerk gets {response.status_code} from {method} {path}")
 
         response = ask(admin_client, "GET", path)
         # The admin site forbids some things to all, such as deleting a user.
