@@ -132,6 +132,8 @@ def test_a_bad_corpus_is_refused_with_the_cause(tmp_path, line, message):
         (["nowhere", "--classifier", "lstm"], "Cannot read nowhere/labels.jsonl"),
         (["nowhere", "--classifier", "lstm", "--set", "trees=3"], "no setting 'trees'"),
         (["--generated", 2, "--classifier", "logistic"], "at least 3 senders"),
+        (["--generated", 9, "--classifier", "oracle", "--text-only"], "need a corpus folder"),
+        (["nowhere", "--classifier", "oracle", "--senders", 3], "needs --generated"),
     ],
 )
 def test_a_bad_request_is_refused_with_the_cause(arguments, message):

@@ -72,6 +72,16 @@ def test_a_saved_model_reads_new_invoices(name, samples, tmp_path):
     assert served.classify(samples[0].features).inside[:, TAG_INDEX["iban"]].max() < 0.02
 
 
+def test_the_ablation_serves_as_it_was_fitted(samples, tmp_path):
+    model = fit("feedforward", samples[:8], settings=TINY_TAGGER | {"dropout": 0})
+    model.save(tmp_path / "model")
+    fitted, served = (
+        each.classify(samples[0].features).inside
+        for each in (model, load("feedforward", tmp_path / "model"))
+    )
+    assert fitted.any() and np.array_equal(fitted, served)
+
+
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_the_callback_cancels(name, samples):
     def cancel(share, loss):
@@ -101,11 +111,17 @@ def test_samples_without_a_found_value_are_refused(samples):
 
 @pytest.mark.parametrize(
     ("changes", "message"),
-    [({"depth": 2}, "no setting 'depth'"), ({"epochs": 0.5}, "whole"), ({"pace": -1}, "0 to 1")],
+    [
+        ({"depth": 2}, "no setting 'depth'"),
+        ({"epochs": 0.5}, "whole"),
+        ({"buckets": 2**32}, "from 1 to"),
+        ({"rate": 0}, "above 0"),
+        ({"dropout": -1}, "above 0"),
+    ],
 )
 def test_bad_settings_are_named(samples, changes, message):
     with pytest.raises(CannotFitError, match=message):
-        fit("transformer", samples, settings=changes)
+        fit("lstm", samples, settings=changes)
 
 
 def test_an_ngram_is_positive_only_as_a_whole_value_or_a_longest_part():

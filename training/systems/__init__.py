@@ -19,6 +19,8 @@ from training.examples import OUTSIDE, UNKNOWN, Sample
 # Hears the share of the work that is done, and the training loss where there is one.
 # To cancel, raise from it: the exception comes out of `fit`.
 OnProgress = Callable[[float, float | None], None]
+# Each bucket takes memory, used or not.
+_LARGEST_SETTING = 2**26
 
 
 class CannotFitError(Exception):
@@ -67,10 +69,13 @@ def settings_of(name: str, changes: Mapping[str, float]) -> Any:
     for key, value in changes.items():
         if key not in known:
             raise CannotFitError(f"{name} has no setting {key!r}. It has {', '.join(known)}.")
-        if isinstance(getattr(defaults, key), int) and not (value >= 1 and value % 1 == 0):
-            raise CannotFitError(f"The setting {key!r} must be a whole number from 1 up.")
-        if isinstance(getattr(defaults, key), float) and not 0 <= value <= 1:
-            raise CannotFitError(f"The setting {key!r} must be from 0 to 1.")
+        if isinstance(getattr(defaults, key), int):
+            if not (1 <= value <= _LARGEST_SETTING and value % 1 == 0):
+                raise CannotFitError(
+                    f"The setting {key!r} must be a whole number from 1 to {_LARGEST_SETTING:,}."
+                )
+        elif not (0 < value <= 1 or (key == "dropout" and value == 0)):
+            raise CannotFitError(f"The setting {key!r} must be above 0 and at most 1.")
     typed = {key: type(getattr(defaults, key))(value) for key, value in changes.items()}
     return replace(defaults, **typed)
 

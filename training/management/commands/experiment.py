@@ -73,6 +73,10 @@ class Command(BaseCommand):
 
 def _run(options: Mapping[str, Any]) -> experiment.Report:
     name, changes = options["classifier"], dict(options["set"])
+    if (options["part"] or options["text_only"]) and not options["corpus"]:
+        raise CommandError("--part and --text-only need a corpus folder.")
+    if options["senders"] and not options["generated"]:
+        raise CommandError("--senders needs --generated.")
     if name == ORACLE:
         if changes:
             raise CommandError("The oracle has no settings.")
