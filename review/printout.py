@@ -7,6 +7,7 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from django.contrib.staticfiles import finders
+from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import registerFont
@@ -20,6 +21,8 @@ MARGIN = 45
 WIDTH = A4[0] - 2 * MARGIN - 12
 # So that one cell never outgrows a page. The form shows the whole text.
 MAX_CELL = 400
+# A web process lays the page out, in memory.
+MAX_ROWS = 500
 _HEADINGS = {
     "seller": "Sender",
     "buyer": "Recipient",
@@ -45,7 +48,9 @@ def printout(invoice: Invoice) -> bytes:
         story += _list(name, getattr(invoice, name))
     story += _side_by_side([[], _group(invoice, "totals")])
     output = BytesIO()
-    margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), MARGIN)
+    margins: dict[str, Any] = {
+        f"{side}Margin": MARGIN for side in ("left", "right", "top", "bottom")
+    }
     SimpleDocTemplate(output, pagesize=A4, invariant=True, **margins).build(story)
     return output.getvalue()
 
@@ -72,11 +77,13 @@ def _list(name: str, rows: Sequence[Values]) -> Iterator[Flowable]:
         return
     shares = [3.5 if each.name == "description" else 1 for each in columns]
     cells = [[_text(each.caption, muted=True, right=_is_figure(each)) for each in columns]]
-    cells += [[_value(each, row, _is_figure(each)) for each in columns] for row in rows]
+    cells += [[_value(each, row, _is_figure(each)) for each in columns] for row in rows[:MAX_ROWS]]
     rules = [*_TOP, ("LINEBELOW", (0, 0), (-1, -1), 0.4, "#c3c9d3")]
     widths = [WIDTH * share / sum(shares) for share in shares]
     yield from (Spacer(0, 14), _heading(name))
     yield LongTable(cells, widths, style=rules, repeatRows=1, splitInRow=1)
+    if len(rows) > MAX_ROWS:
+        yield _text(f"The form has {len(rows) - MAX_ROWS:,} more.", muted=True)
 
 
 def _is_figure(field: Field) -> bool:
@@ -101,7 +108,7 @@ def _text(
         fontName=_font("Bold" if bold else "Regular"),
         fontSize=size,
         leading=1.4 * size,
-        textColor="#566070" if muted else "black",
+        textColor=HexColor("#566070" if muted else "#000000"),
         alignment=2 if right else 0,
     )
     return Paragraph(escape(text[:MAX_CELL] + "…" * (len(text) > MAX_CELL)), style)

@@ -154,7 +154,7 @@ class Documents(Endpoint):
         return _detail(document) if document else Response(status=204)
 
     @extend_schema(request=inputs.Split, responses={202: outputs.ListedDocument(many=True)})
-    @action(["post"], detail=True, pagination_class=None)
+    @action(["post"], detail=True)
     def split(self, request: Request, pk: str) -> Response:
         """Make a document of each invoice in the file. The whole is set aside as rejected."""
         document, starts = self.get_object(), self.body(inputs.Split)["starts"]

@@ -1,7 +1,7 @@
 """Batches, saved columns and the month's end."""
 
 from django.http import HttpResponseBase
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -15,6 +15,7 @@ from review.exports import batches
 from review.models import Batch, Layout
 
 
+@extend_schema_view(retrieve=extend_schema(description="One batch."))
 class Batches(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
     """What has been handed to the ledger, the newest first."""
 
@@ -41,6 +42,14 @@ class Batches(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
         return Response(outputs.MonthEnd(batches.month_end(**self.query(inputs.Scope))).data)
 
 
+@extend_schema_view(
+    create=extend_schema(description="Save a choice of columns."),
+    retrieve=extend_schema(description="One choice of columns."),
+    update=extend_schema(
+        description="Replace a choice of columns. Earlier batches stay as they are."
+    ),
+    destroy=extend_schema(description="Delete a choice of columns."),
+)
 class Layouts(
     mixins.ListModelMixin,
     mixins.CreateModelMixin,

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from django.db.models import Q
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -16,6 +16,7 @@ from review.models import Company, Supplier
 from review.suppliers import import_suppliers
 
 
+@extend_schema_view(retrieve=extend_schema(description="One of them, by its id."))
 class Companies(mixins.RetrieveModelMixin, Endpoint):
     """The companies that we receive invoices as."""
 

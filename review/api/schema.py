@@ -23,11 +23,13 @@ class Schema(AutoSchema):
         """Each operation refuses in the one shape."""
         if operation := super().get_operation(*args, **kwargs):
             refusal = OpenApiResponse(outputs.Error, "A refusal, with its cause.")
-            operation["responses"]["default"] = self._get_response_for_code(refusal, "default")
+            described = self._get_response_for_code(refusal, "default")  # type: ignore[no-untyped-call]
+            operation["responses"]["default"] = described
         return operation
 
     def get_summary(self) -> str:
         return self.get_description().partition(". ")[0].removesuffix(".")
 
     def _get_paginator(self) -> Any:
-        return super()._get_paginator() if self.method == "GET" else None
+        """The documents that a POST makes come as a plain list."""
+        return self.view.paginator if self.method == "GET" else None

@@ -11,6 +11,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from review import history
 from review.errors import StateError
+from review.exports import CHUNK
 from review.exports.table import Shape
 from review.models import Batch, Document, Event, Party, Policy, Posting, Status
 
@@ -51,10 +52,12 @@ def create(*, user: User | None, format: str, shape: Shape, company: Party | Non
     )
     notes = {kind: f"Its {kind}, in batch {batch.pk}." for kind in Posting.Kind.values}
     notes[Posting.Kind.ORIGINAL] = f"In batch {batch.pk}."
-    Event.objects.bulk_create(
-        history.event(document, user, Event.Action.EXPORTED, notes[kind])
-        for document, kind in batch.postings.order_by("pk").values_list("document", "kind")
-    )
+    entries = list(batch.postings.order_by("pk").values_list("document", "kind"))
+    for start in range(0, len(entries), CHUNK):
+        Event.objects.bulk_create(
+            history.event(document, user, Event.Action.EXPORTED, notes[kind])
+            for document, kind in entries[start : start + CHUNK]
+        )
     return batch
 
 

@@ -17,7 +17,7 @@ class AddressValidator(URLValidator):
     """Also takes a host without a dot, as those of a company's own network often are."""
 
     schemes = ["http", "https"]
-    regex = r"^https?://[^\s/?#@]+(?:[/?]\S*)?\Z"  # type: ignore[assignment]
+    regex = r"^https?://[^\s/?#@]+(?:[/?]\S*)?\Z"
 
 
 class Webhook(models.Model):

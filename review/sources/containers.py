@@ -107,9 +107,7 @@ class Unpacker:
         try:
             mail = email.message_from_binary_file(BytesIO(content), policy=email.policy.default)
             what = f"the mail “{mail.get('subject', '')}” by {mail.get('from', 'no one')}"
-            files = [
-                file for part in mail.walk() if (file := _attachment(cast(EmailMessage, part)))
-            ]
+            files = [file for part in mail.walk() if (file := _attachment(part))]
         # The parser raises errors of many kinds on malformed headers.
         except Exception as error:
             raise UnreadableError("damaged", "This mail is damaged. Save it again.") from error

@@ -7,7 +7,7 @@ import pypdfium2 as pdfium
 import pytest
 
 from extraction.ubl import read_e_invoice, to_ubl
-from review import actions
+from review import actions, printout
 from tests.extraction.records import invoice_with, plain
 from tests.extraction.ubl.test_reader import OFFICIAL, owed
 from tests.review.seed import OTHER_IBAN, invoice_pdf, plain_fields, seed
@@ -80,6 +80,13 @@ def test_bare_xml_is_shown_as_a_readable_page(api, read, attached):
     for text in ("Łódź <b> & Σα", FIELDS["number"], FIELDS["total"]):
         assert text in shown_text(api, document)
     assert api.fetch(f"documents/{document['id']}/file/") == xml
+
+
+def test_a_readable_page_says_what_it_leaves_out(api, read, monkeypatch):
+    monkeypatch.setattr(printout, "MAX_ROWS", 2)
+    document = read(stated(lines=[{"description": "W" * 4000, "amount": "1.00"}] * 5))
+    assert len(document["lines"]) == 5
+    assert "The form has 3 more." in shown_text(api, document)
 
 
 def test_xml_is_shown_as_the_pdf_that_it_carries(api, read):
