@@ -6,6 +6,7 @@ from importlib import import_module
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
+from django.db import OperationalError
 
 from cloudscan_web.paths import DATA_DIR, create_data_dir
 
@@ -22,9 +23,14 @@ def main() -> None:
         return
 
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
-    if command not in _INFORMATIVE:
-        prepare_state()
-    execute_from_command_line(["cloudscan", *sys.argv[1:]])
+    try:
+        if command not in _INFORMATIVE:
+            prepare_state()
+        execute_from_command_line(["cloudscan", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {error}")
 
 
 def prepare_state() -> None:
@@ -37,7 +43,5 @@ def prepare_state() -> None:
             f"Cannot keep data in {DATA_DIR}: {error.strerror}. "
             "Set CLOUDSCAN_DATA_DIR to a folder that you can write to."
         )
-    try:
-        import_module(SETTINGS)
-    except ImproperlyConfigured as error:
-        sys.exit(str(error))
+    # Django would keep a bad setting to itself until something else trips over it.
+    import_module(SETTINGS)

@@ -68,7 +68,14 @@ def database(sqlite_file: Path) -> dj_database_url.DBConfig:
         "NAME": str(sqlite_file),
     }
     if url := os.environ.get("DATABASE_URL"):
-        config = dj_database_url.parse(url)
+        try:
+            config = dj_database_url.parse(url)
+        except ValueError as error:
+            # Without the value, which holds a password.
+            raise ImproperlyConfigured(
+                "DATABASE_URL must look like postgres://user:password@host/name, "
+                "with any special characters percent-encoded."
+            ) from error
     config["CONN_MAX_AGE"] = _CONNECTION_SECONDS
     config["CONN_HEALTH_CHECKS"] = True
     if config["ENGINE"] == "django.db.backends.sqlite3":

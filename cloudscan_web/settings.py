@@ -95,6 +95,10 @@ if _BUCKET := os.environ.get("CLOUDSCAN_S3_BUCKET"):
         "BACKEND": "cloudscan_web.bucket.BucketStorage",
         "OPTIONS": {"bucket_name": _BUCKET},
     }
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "cloudscan_web.uploads.BoundedUploadHandler",
+]
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000

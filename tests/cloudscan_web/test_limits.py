@@ -51,6 +51,19 @@ def test_files_past_the_limits_are_refused_under_a_memory_cap(tmp_path):
         assert limit in error["message"]
 
 
+def test_an_upload_past_the_limit_is_refused_by_a_real_server(server, clerk):
+    response = Api(server, clerk).send(b"%PDF".ljust(103 * 2**20))
+
+    assert response.status_code == 413
+    assert "100 MB" in response.json()["error"]["message"]
+
+
+def test_a_stranger_cannot_have_a_huge_form_written_to_the_disk(client, db):
+    response = client.post("/sign-in/", {"file": BytesIO(b"x")}, CONTENT_LENGTH=str(2**30))
+
+    assert response.status_code == 400
+
+
 @pytest.mark.parametrize("mode", ["1", "P", "I;16", "RGBA"])
 def test_a_large_picture_shrinks_to_what_a_small_one_shows(tmp_path, monkeypatch, mode):
     monkeypatch.setattr("extraction.reading.pictures.PAGE_PIXELS", 40_000)

@@ -45,11 +45,22 @@ def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
     assert result.stderr.startswith(f"Cannot keep data in {tmp_path}/file/data")
 
 
-def test_a_bad_setting_is_named_without_a_traceback(tmp_path):
-    result = run_cloudscan("serve", CLOUDSCAN_DATA_DIR=tmp_path, CLOUDSCAN_WORKERS="many")
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("CLOUDSCAN_WORKERS", "many", "CLOUDSCAN_WORKERS must be a whole number above 0"),
+        ("DATABASE_URL", "postgress://invoices", "DATABASE_URL must look like"),
+        ("DATABASE_URL", "sqlite:///{folder}/none/db", "The database cannot be used: unable to"),
+        ("CLOUDSCAN_IMAP_URL", "mail", "CLOUDSCAN_IMAP_URL must look like"),
+    ],
+)
+def test_a_bad_setting_is_named_without_a_traceback(tmp_path, name, value, message):
+    setting = {name: value.format(folder=tmp_path)}
+    result = run_cloudscan("serve", "--port=0", CLOUDSCAN_DATA_DIR=tmp_path, **setting)
 
     assert result.returncode == 1
-    assert result.stderr == "CLOUDSCAN_WORKERS must be a whole number above 0, not 'many'.\n"
+    (line,) = result.stderr.splitlines()
+    assert message in line
 
 
 @pytest.mark.parametrize(

@@ -98,3 +98,13 @@ def test_one_of_two_clusters_is_killed_and_nothing_is_lost(s3, tmp_path, django_
         done = run_cloudscan(*command, CLOUDSCAN_DATA_DIR=tmp_path / "new", **new)
         assert done.returncode == 0, done.stderr
     assert "All 11 files match" in done.stdout
+
+
+def test_a_bucket_that_is_not_there_is_named_at_the_start(s3, tmp_path):
+    settings = s3.new_bucket("invoices") | {"CLOUDSCAN_S3_BUCKET": "misspelt"}
+
+    done = run_cloudscan("serve", "--port=0", CLOUDSCAN_DATA_DIR=tmp_path, **settings)
+
+    (line,) = done.stderr.splitlines()
+    assert "The file storage cannot be used" in line
+    assert "NoSuchBucket" in line

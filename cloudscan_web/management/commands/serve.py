@@ -15,6 +15,7 @@ from django.db import connection, connections
 from cloudscan_web import first_run, health
 from cloudscan_web.paths import DATA_DIR
 from cloudscan_web.supervisor import Program, supervise
+from review import storage
 from review.management.commands import relay
 
 # -P keeps a folder named like one of our packages, where the user stands, from being imported.
@@ -49,6 +50,7 @@ class Command(BaseCommand):
             health.forget_local_workers(queues)
             stop_signals = catch_stop_signals()
             if listener:
+                check_storage()
                 programs.append(web_server(listener))
                 self.announce(listener)
             else:
@@ -94,6 +96,14 @@ def migrate() -> None:
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_lock(hashtext('cloudscan migrate'))")
     call_command("migrate", interactive=False, verbosity=0)
+
+
+def check_storage() -> None:
+    """A wrong bucket or key is to show now, not on the first upload."""
+    try:
+        next(storage.stored_names(), None)
+    except OSError as error:
+        raise CommandError(f"The file storage cannot be used: {error.strerror}") from error
 
 
 def catch_stop_signals() -> list[int]:
