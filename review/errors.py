@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
+
+from extraction.fields import FIELDS
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,11 @@ class InvalidError(ReviewError):
 
     def __init__(self, message: str, problems: Mapping[str, Problem] | None = None) -> None:
         super().__init__(message, errors=problems_to_json(problems or {}))
+
+    @classmethod
+    def of(cls, problems: Mapping[str, Problem]) -> Self:
+        path, first = next(iter(problems.items()))
+        return cls(f"{FIELDS[path].caption if path in FIELDS else path}: {first.message}", problems)
 
 
 class NotAllowedError(ReviewError):

@@ -4,7 +4,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from extraction.fields import FIELDS
 from review import history, journal, webhooks
 from review.actions.claims import CLAIM
 from review.actions.guards import for_change, take_off_desk
@@ -34,9 +33,7 @@ def accept(
     entry = entry or current_entry(document)
     typed = parsed(document, entry)
     if typed.problems:
-        path, problem = next(iter(typed.problems.items()))
-        caption = FIELDS[path].caption if path in FIELDS else path
-        raise InvalidError(f"{caption}: {problem.message}", typed.problems)
+        raise InvalidError.of(typed.problems)
 
     invoice = settled(typed.invoice)
     flags = check(Facts.of(document, invoice))

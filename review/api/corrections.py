@@ -47,6 +47,13 @@ class Corrections:
             "revision": document.revision if self.revision is None else self.revision,
         }
 
+    def check(self, document: Document) -> None:
+        """A draft may hold any text, but a program is to hear of a value that does not parse."""
+        problems = parsed(document, self.applied_to(document)["entry"]).problems
+        sent = (path for path, _, _ in self.entry.cells())
+        if bad := {path: problems[path] for path in sent if path in problems}:
+            raise InvalidError.of(bad)
+
 
 def _exact(cells: Cells) -> Cells:
     """A program's `1.250` is a plain decimal, however the document writes its numbers."""

@@ -74,6 +74,7 @@ class Documents(Endpoint):
     def partial_update(self, request: Request, pk: str) -> Response:
         """Save corrections as the draft."""
         document, corrections = self.get_object(), Corrections.from_json(self.json)
+        corrections.check(document)
         return self._do(actions.save_draft, document, **corrections.applied_to(document))
 
     @extend_schema(responses={204: None})

@@ -20,9 +20,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, Http404):
         error = GoneError("There is nothing with this id.")
     elif isinstance(error, ValidationError):
-        problems = dict(_problems(error.detail))
-        path, first = next(iter(problems.items()))
-        error = InvalidError(f"{path}: {first.message}", problems)
+        error = InvalidError.of(dict(_problems(error.detail)))
     elif isinstance(error, SuspiciousOperation | RecursionError):
         error = InvalidError("The request has too many parts, or is too large.")
     elif is_outage(error):

@@ -152,6 +152,8 @@ def test_a_program_does_a_clerks_whole_day(api, colleague):
 
     draft = api.patch(f"/api/{url}/", {"fields": {"order_id": "PO-1"}}, "application/json").json()
     assert (draft["status"], draft["fields"]["order_id"]["value"]) == ("review", "PO-1")
+    mistyped = api.patch(f"/api/{url}/", {"fields": {"total": "1o"}}, "application/json")
+    assert list(mistyped.json()["errors"]) == ["total"]
     held = api.act(f"{url}/hold", note="Ask", owner="colleague").json()
     assert held["hold"] == {"note": "Ask", "owner": "colleague"}
     assert api.act("documents/next").status_code == 204

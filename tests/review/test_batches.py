@@ -136,7 +136,8 @@ def test_a_batch_downloads_again_byte_for_byte(api, clerk, admin):
     assert api.get("/api/batches/").json()["results"] == [batch]
 
 
-def test_a_batch_can_be_one_companys(api, clerk):
+def test_a_batch_can_be_one_companys(api, clerk, clerk_client):
+    accept(seed(buyer_name=None), clerk)
     ours = accept(seed(buyer_name="North Ltd"), clerk)
     theirs = accept(seed(buyer_name="South Ltd"), clerk)
     (company,) = api.get("/api/companies/?q=north").json()["results"]
@@ -146,6 +147,8 @@ def test_a_batch_can_be_one_companys(api, clerk):
     corrected = accept(actions.undo(ours, user=clerk), clerk, order_id="1")
     assert api.act("batches", company=corrected.company_id).json()["count"] == 2
     assert fresh(theirs).exported_at is None
+    page = clerk_client.get(f"/exports/?company={theirs.company_id}").text
+    assert "Export 1 entry" in page and "1 more names none of our companies" in page
 
 
 def test_the_command_makes_a_batch_and_writes_it_again(clerk, tmp_path):
