@@ -47,10 +47,12 @@ def fit(
     *,
     pace: float = 1,
     pool_size: int = INVOICES_PER_POOL,
+    warm_up: int = WARM_UP_STEPS,
+    piece_paces: Tensor | None = None,
 ) -> None:
     """Learn from `count` invoices. `on_step` hears how many are done, and the loss per window."""
     torch.set_flush_denormal(True)
-    optimizer, random = Optimizer(model), Random(0)
+    optimizer, random = Optimizer(model, piece_paces), Random(0)
     source = islice(invoices, count)
     done, steps = 0.0, 0
     while pool := list(islice(source, pool_size)):
@@ -63,7 +65,7 @@ def fit(
                 batch_loss = loss(model, examples, dropout=True)
                 (batch_loss / 16).backward()  # type: ignore[no-untyped-call]
                 total += batch_loss.item()
-            optimizer.step(pace * min(1, steps / WARM_UP_STEPS, (1 - done / count) / COOL_DOWN))
+            optimizer.step(pace * min(1, steps / warm_up, (1 - done / count) / COOL_DOWN))
             done += len(pool) * len(step) / len(batches)
             on_step(round(done), total / sum(map(len, step)))
 

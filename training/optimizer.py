@@ -17,7 +17,9 @@ class Optimizer:
     torch's own Muon computes in bfloat16, which most processors do many times slower than float32.
     """
 
-    def __init__(self, model: nn.Module) -> None:
+    def __init__(self, model: nn.Module, row_paces: Tensor | None = None) -> None:
+        """`row_paces` holds a factor on the learning rate of each row of embeddings."""
+        self.row_paces = row_paces
         self.tables = [each.weight for each in model.modules() if isinstance(each, nn.EmbeddingBag)]
         self.dense = [each for each in model.parameters() if not _among(each, self.tables)]
         self.matrices = [
@@ -47,6 +49,8 @@ class Optimizer:
             squares[rows] = squares[rows] * 0.998 + values.square().mean(dim=1)
             # The constant keeps a piece that was seen once, and hardly mattered, near zero.
             step = values / (squares[rows].sqrt() + 3e-3)[:, None]
+            if self.row_paces is not None:
+                step *= self.row_paces[rows, None]
             table.index_add_(0, rows, step, alpha=-EMBEDDING_RATE * pace)
         for weights in (*self.tables, *self.dense):
             weights.grad = None

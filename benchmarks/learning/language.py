@@ -1,6 +1,8 @@
 """Accepts 50 invoices in an invented language, retrains, and scores on new layouts in it.
 
-python -m benchmarks.learning.language [FIRST_SEED]
+    python -m benchmarks.learning.language [COUNTRY]
+
+The language is the country's with every word replaced. Its amounts, dates and names stay.
 """
 
 import sys
@@ -27,13 +29,13 @@ def features_of(pdf: bytes) -> Features:
         return describe(read(Path(file.name)))
 
 
-def main(first_seed: int = 0) -> None:
+def main(country: str = "DE") -> None:
     clerk = create_user("clerk")
-    for pdf, invoice in invented_invoices(ACCEPTED, first_seed=first_seed):
+    for pdf, invoice in invented_invoices(ACCEPTED, like=country):
         accept_as(receive(pdf), invoice, clerk)
     run("retrain")
 
-    unseen = invented_invoices(NEW_LAYOUTS, first_seed=first_seed + 10_000)
+    unseen = invented_invoices(NEW_LAYOUTS, like=country, first_seed=10_000)
     cases = [(features_of(pdf), AnswerKey.of(invoice)) for pdf, invoice in unseen]
     print("| On new layouts | cloudscan8 | Header F1 | Lines |")
     for name, model in (("Shipped", Serving(shipped_classifier())), ("Serving now", serving())):
@@ -42,4 +44,4 @@ def main(first_seed: int = 0) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -15,9 +15,9 @@ _PLACEHOLDER_OR_WORD = re.compile(r"\{\w+\}|[^\W\d_]+")
 _SCHEMES = ("tax_ids", "register_ids", "bank_accounts", "bank_codes", "payment_references")
 
 
-def invented_invoices(how_many, *, first_seed=0, **options):
+def invented_invoices(how_many, *, like="DE", first_seed=0, **options):
     """Pairs of a PDF and its values. Each has a layout of its own, unless `sender` is given."""
-    country = invented_country()
+    country = invented_country(like)
     made = (
         generate(seed, country=country, scanned_share=0, **options) for seed in count(first_seed)
     )
@@ -26,22 +26,19 @@ def invented_invoices(how_many, *, first_seed=0, **options):
 
 
 @cache
-def invented_country():
-    """Sweden, with each word of its captions, sentences and goods replaced by a made-up one."""
-    sweden = next(each for each in countries() if each.code == "SE")
-    swedish = sweden.language
+def invented_country(code):
+    """A country, with each word of its captions, sentences and goods replaced by a made-up one."""
+    real = max((each for each in countries() if each.code == code), key=countries().get)
     tables = (
         {key: _translated(texts) for key, texts in table.items()}
-        for table in (swedish.captions, swedish.values, swedish.sentences)
+        for table in (real.language.captions, real.language.values, real.language.sentences)
     )
     schemes = {
-        name: [
-            {**each, "captions": _translated(each["captions"])} for each in getattr(sweden, name)
-        ]
+        name: [{**each, "captions": _translated(each["captions"])} for each in getattr(real, name)]
         for name in _SCHEMES
     }
     language = Language("invented", *tables)
-    return replace(sweden, language=language, tax_names=_translated(sweden.tax_names), **schemes)
+    return replace(real, language=language, tax_names=_translated(real.tax_names), **schemes)
 
 
 def _translated(texts):

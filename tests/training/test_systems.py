@@ -12,7 +12,7 @@ from extraction.tags import TAG_INDEX
 from tests.support.typed_pages import typed
 from training import fitting
 from training.answers import AnswerKey
-from training.evaluation import Count, evaluate, log_loss
+from training.evaluation import Count, evaluate
 from training.examples import OUTSIDE, UNKNOWN, Sample, examples_of
 from training.labelling import label
 from training.systems import CannotFitError, fit
@@ -89,12 +89,6 @@ def test_the_callback_cancels(name, samples):
 
     with pytest.raises(InterruptedError):
         fit(name, samples, settings=SMALL.get(name), on_progress=cancel)
-
-
-def test_fine_tuning_improves_a_copy(samples, transformer):
-    before = log_loss(transformer, samples)
-    tuned = fit("transformer", samples, start=transformer, settings={"epochs": 10})
-    assert log_loss(tuned, samples) < before == log_loss(transformer, samples)
 
 
 def test_unknown_labels_teach_nothing(samples, transformer):

@@ -49,6 +49,8 @@ class Ledger:
             for name, usual in COLUMNS.items()
         }
         self._rows = read_table(data, columns, required=headings)
+        if not self._rows:
+            raise InvalidError("It has headings, but no rows below them.")
         self.columns = [name for name in COLUMNS if any(name in row.cells for row in self._rows)]
         if FILE not in self.columns and not {"number", "total"} <= set(self.columns):
             raise InvalidError(

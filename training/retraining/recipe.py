@@ -1,12 +1,11 @@
 """What a retrain learns from, and for how long."""
 
-from itertools import cycle, islice
 from typing import NamedTuple
 
-from extraction.classifiers import SHIPPED_WEIGHTS
-from extraction.classifiers.registry import Model, load
+from extraction.classifiers.registry import Model
 from training.examples import Sample, generated_sample
 from training.generator import generate
+from training.retraining.fine_tuning import fine_tuned
 from training.retraining.progress import Progress
 from training.systems import fit
 
@@ -31,7 +30,6 @@ _FIRST_SEED = 2 * 10**9
 
 
 def new_model(name: str, accepted: list[Sample], effort: Effort, progress: Progress) -> Model:
-    """A transformer starts from the shipped weights, so that an undone accept leaves no trace."""
     seeds = range(_FIRST_SEED, _FIRST_SEED + effort.generated)
     generated = [
         generated_sample(generate(seed))
@@ -41,11 +39,4 @@ def new_model(name: str, accepted: list[Sample], effort: Effort, progress: Progr
     if name != "transformer":
         return fit(name, accepted + generated, on_progress=progress.advance)
     looks = min(max(effort.looks, len(accepted)), MOST_PASSES * len(accepted))
-    samples = [*islice(cycle(accepted), looks), *generated]
-    return fit(
-        name,
-        samples,
-        settings={"epochs": 1, "invoices": len(samples)},
-        start=load(name, SHIPPED_WEIGHTS),
-        on_progress=progress.advance,
-    )
+    return fine_tuned(accepted, generated, looks, progress.advance)

@@ -15,8 +15,8 @@ from training.evaluation import Scores, cross_entropy, score
 from training.examples import Sample
 
 MOST_LOSS_ON_GENERATED = 0.01
-# The share of confident invoices that may be wrong, on each set.
-MOST_CONFIDENT_WRONG = 0.01
+# The share of confident invoices that may be wrong.
+MOST_CONFIDENT_WRONG = 0.02
 # With more of the accepted values than this missing from their pages, or more of the model's
 # confident readings overruled, the values are likelier to be wrong than the model.
 MOST_UNFOUND, MOST_OVERRULED = 1 / 3, 0.5
@@ -114,20 +114,28 @@ def doubt(accepted: Sequence[Accepted]) -> str:
     return ""
 
 
-def least_sureness(results: Sequence[Result]) -> float:
+def least_sureness(results: Results, rival_on_generated: Scores) -> float:
     """The lowest bar above which hardly any confident invoice is wrong."""
-    sets = [
-        [
-            (sureness(invoice), score([(key, invoice)]).confident_wrong)
-            for key, invoice in result.readings
-            if invoice.confident
-        ]
-        for result in results
-    ]
-    for bar in sorted({0.0, *(sure for each in sets for sure, _ in each)}):
-        passing = [[wrong for sure, wrong in each if sure >= bar] for each in sets]
-        if sum(map(len, passing)) >= _FEWEST_CONFIDENT and all(
-            sum(each) <= MOST_CONFIDENT_WRONG * len(each) for each in passing
+    holdout, generated = map(_confident, results)
+    # Generated invoices are made to be hard, so there it is enough to do as well as before.
+    before = rival_on_generated.confident_wrong / max(rival_on_generated.confident, 1)
+    for bar in sorted({0.0, *(sure for sure, _ in holdout + generated)}):
+        held, made = (
+            [wrong for sure, wrong in each if sure >= bar] for each in (holdout, generated)
+        )
+        if (
+            len(held + made) >= _FEWEST_CONFIDENT
+            and sum(held) <= MOST_CONFIDENT_WRONG * len(held)
+            and sum(made) <= max(MOST_CONFIDENT_WRONG, before) * len(made)
         ):
             return bar
     return _NEVER
+
+
+def _confident(result: Result) -> list[tuple[float, int]]:
+    """For each confident reading, its sureness and whether it is wrong."""
+    return [
+        (sureness(invoice), score([(key, invoice)]).confident_wrong)
+        for key, invoice in result.readings
+        if invoice.confident
+    ]

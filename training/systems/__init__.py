@@ -34,7 +34,6 @@ class Job:
     validation: Sequence[Sample]
     on_progress: OnProgress
     seed: int
-    start: Model | None
 
 
 def fit(
@@ -43,21 +42,17 @@ def fit(
     validation: Sequence[Sample] = (),
     *,
     settings: Mapping[str, float] | None = None,
-    start: Model | None = None,
     seed: int = 0,
     on_progress: OnProgress = lambda share, loss: None,
 ) -> Model:
-    """A new model. Only a transformer goes on from `start`, which it leaves as it is."""
     chosen = settings_of(name, settings or {})
     training, validation = (
         [each for each in part if each.labels.size] for part in (training, validation)
     )
     if not any((each.labels > OUTSIDE).any() for each in training):
         raise CannotFitError("There is nothing to learn from: no value was found on any page.")
-    if start is None or name != "transformer":
-        start = None
-        training, validation = _without_untaught_tags(training, validation)
-    job = Job(name, training, validation, on_progress, seed, start)
+    training, validation = _without_untaught_tags(training, validation)
+    job = Job(name, training, validation, on_progress, seed)
     model: Model = _module(name).fit(job, chosen)
     return model
 

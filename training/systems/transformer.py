@@ -1,7 +1,6 @@
-"""Fit a layout transformer, or fine-tune one, on a fixed set of samples."""
+"""Fit a layout transformer on a fixed set of samples."""
 
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import dataclass
 from random import Random
 
@@ -11,9 +10,6 @@ from extraction.classifiers.transformer import LayoutTransformer, Size
 from training import fitting
 from training.examples import Example, examples_of
 from training.systems import Job
-
-# Full learning rates would undo much of what a trained model knows.
-FINE_TUNING_PACE = 0.2
 
 
 @dataclass(frozen=True)
@@ -27,10 +23,7 @@ class Settings:
 
 def fit(job: Job, settings: Settings) -> LayoutTransformer:
     torch.manual_seed(job.seed)
-    if isinstance(job.start, LayoutTransformer):
-        model, pace = deepcopy(job.start), settings.pace * FINE_TUNING_PACE
-    else:
-        model, pace = LayoutTransformer(Size()), settings.pace
+    model = LayoutTransformer(Size())
     invoices = [examples_of(each.features, each.labels) for each in job.training]
     count = min(settings.epochs * len(invoices), settings.invoices)
     fitting.fit(
@@ -38,7 +31,7 @@ def fit(job: Job, settings: Settings) -> LayoutTransformer:
         _passes(invoices, Random(job.seed)),
         count,
         lambda done, loss: job.on_progress(done / count, loss),
-        pace=pace,
+        pace=settings.pace,
         # Batches are made of windows of like size, so a larger pool would fill them with repeats.
         pool_size=min(len(invoices), fitting.INVOICES_PER_POOL),
     )

@@ -10,6 +10,7 @@ from openpyxl import Workbook
 
 from extraction.tags import TAG_INDEX
 from extraction.ubl import to_ubl
+from review import actions
 from review.models import Acceptance, Document, Party
 from tests.extraction.ubl.examples import COMPLETE, example
 from tests.review.seed import flag_codes, invoice_pdf
@@ -129,3 +130,16 @@ def test_what_the_ledger_does_not_cover_or_the_page_does_not_show_teaches_nothin
     assert BEGINS in labels[:, TAG_INDEX["number"]]
     for tag in ("seller_name", "due_date", "iban", "lines.amount"):
         assert set(labels[:, TAG_INDEX[tag]]) == {UNKNOWN}
+
+
+def test_an_import_with_few_values_can_be_opened_undone_and_downloaded(folder, admin, admin_client):
+    (folder / "ledger.csv").write_text("file,total\na.pdf,1190.00\n")
+    imported(folder)
+    document = Document.objects.get()
+    for path in ("/?tab=accepted", f"/documents/{document.pk}/", f"/api/documents/{document.pk}/"):
+        assert admin_client.get(path).status_code == 200
+    for kind in ("csv", "xlsx", "ubl"):
+        command("export", "--format", kind, "--output", folder.parent / kind)
+    assert "1190.00" in (folder.parent / "csv").read_text()
+    assert actions.undo(document, user=admin).status == "review"
+    assert not list(accepted_cases())

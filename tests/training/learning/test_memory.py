@@ -83,10 +83,10 @@ def test_an_automatic_accept_teaches_nothing(clerk):
 
 def test_the_order_of_day_and_month_is_remembered(clerk):
     first = invoice(issue_date="03/04/2026", due_date=None)
-    month_first = offered(first, "issue_date") == "2026-04-03"
-    correct(first, clerk, issue_date="2026-03-04" if month_first else "2026-04-03")
+    read_day_first = offered(first, "issue_date") == "2026-04-03"
+    correct(first, clerk, issue_date="2026-03-04" if read_day_first else "2026-04-03")
     second = invoice(issue_date="05/06/2026", due_date=None)
-    assert offered(second, "issue_date") == ("2026-05-06" if month_first else "2026-06-05")
+    assert offered(second, "issue_date") == ("2026-05-06" if read_day_first else "2026-06-05")
     assert second.reading.proposal.flags == ()
 
 

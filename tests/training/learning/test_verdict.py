@@ -48,7 +48,11 @@ def test_values_that_overrule_most_confident_readings_are_doubted():
 
 
 def test_the_bar_for_confident_rises_above_the_mistakes():
-    sure = [reading("1", 0.99)] * 20
-    assert least_sureness([Result([*sure, reading("1", 0.8)], 0)]) == 0
-    assert least_sureness([Result([*sure, reading("2", 0.9), reading("1", 0.8)], 0)]) == 0.99
-    assert least_sureness([Result([*sure, reading("2", 0.99)], 0)]) > 1
+    def bar(*others):
+        sure = [reading("1", 0.99)] * 20
+        return least_sureness(Results(Result([*sure, *others], 0), result(6)), result(6).scores)
+
+    assert bar(reading("1", 0.8)) == 0
+    assert bar(reading("2", 0.9), reading("1", 0.8)) == 0.99
+    assert bar(reading("2", 0.99)) > 1
+    assert least_sureness(Results(result(0), result(7)), result(6).scores) > 1
