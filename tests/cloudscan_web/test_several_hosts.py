@@ -28,6 +28,13 @@ version = serving.store("transformer", classifiers.SHIPPED_WEIGHTS.read_bytes())
 version.is_active = True
 version.save()
 """
+ACCEPT_AN_INVOICE = """
+from review import actions
+from tests.review.seed import seed
+from tests.support.users import create_user
+
+actions.accept(seed(number="Ærø-17"), user=create_user("Ærø"), confirm=["duplicate"])
+"""
 
 
 class S3Server:
@@ -108,3 +115,25 @@ def test_a_bucket_that_is_not_there_is_named_at_the_start(s3, tmp_path):
     (line,) = done.stderr.splitlines()
     assert "The file storage cannot be used" in line
     assert "NoSuchBucket" in line
+
+
+def test_an_install_moves_from_sqlite_as_the_manual_says(tmp_path):
+    old = {"CLOUDSCAN_DATA_DIR": tmp_path, "DATABASE_URL": ""}
+    new = {**old, "DATABASE_URL": new_database()}
+    rows = tmp_path / "rows.jsonl"
+    left_out = ["-e", "contenttypes", "-e", "auth.permission", "-e", "django_q.ormq"]
+    steps = [
+        (old, ["migrate"]),
+        (old, ["shell", "--command", ACCEPT_AN_INVOICE]),
+        (old, ["dumpdata", "--format=jsonl", "--natural-foreign", *left_out, "-o", rows]),
+        (new, ["migrate"]),
+        (new, ["loaddata", rows]),
+        (new, ["shell", "--command", ACCEPT_AN_INVOICE.replace("Ærø", "Fanø")]),
+        (new, ["export", "--new"]),
+    ]
+    for settings, command in steps:
+        done = run_cloudscan(*command, **settings)
+        assert done.returncode == 0, done.stderr
+
+    assert '"Ærø-17"' in done.stdout
+    assert '"Fanø-17"' in done.stdout
