@@ -18,7 +18,7 @@ from extraction.invoice import Invoice, Values
 from extraction.parsers.text import plain_dashes
 from extraction.postprocess import postprocess
 from training.answers import ABSENT, AnswerKey, Answers, Row
-from training.examples import OUTSIDE, UNKNOWN, Labels, Sample
+from training.examples import OUTSIDE, UNKNOWN, Labels
 
 # The fields that Szegedi et al. report on.
 SZEGEDI_FIELDS = (
@@ -202,14 +202,6 @@ def _unsigned_row(row: Row) -> Row:
 
 def _unsigned_values(row: Values) -> Values:
     return {name: replace(cell, value=cell.value.lstrip("-")) for name, cell in row.items()}
-
-
-def log_loss(classifier: Classifier, samples: Iterable[Sample]) -> float:
-    """Cross-entropy per document over the known labels, which compares any two classifiers."""
-    losses = [
-        cross_entropy(classifier.classify(each.features).inside, each.labels) for each in samples
-    ]
-    return fmean(losses or [0])
 
 
 def cross_entropy(probabilities: Floats, labels: Labels) -> float:

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import cast
 
 from review.models import Acceptance, Document
 from training.dashboard.periods import Periods
@@ -68,5 +70,5 @@ def count(periods: Periods, version: int | None) -> Tallies:
     for at, supplier, read_by, corrected, automatic in rows.iterator():
         groups = tallies.by_supplier[supplier], tallies.by_version[read_by or SHIPPED]
         for tally in (tallies.overall, *groups):
-            tally.add(periods.index(at), corrected.split(), automatic=automatic)
+            tally.add(periods.index(cast(datetime, at)), corrected.split(), automatic=automatic)
     return tallies
