@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pypdfium2 as pdfium
 
@@ -91,10 +92,13 @@ def largest(server: Server, api: Api) -> None:
     picture.resize((10_000, limits.MAX_PIXELS // 10_000), 0).save(
         png := BytesIO(), "PNG", compress_level=1
     )
+    with ZipFile(archive := BytesIO(), "w", ZIP_DEFLATED) as members:
+        members.writestr("large.pdf", page.ljust(limits.MAX_BYTES))
     files = {
         f"{limits.MAX_PAGES} pages": bench.long_pdf(limits.MAX_PAGES),
         "150 megapixels": png.getvalue(),
         "100 MB": page.ljust(limits.MAX_BYTES),
+        "100 MB in a ZIP": archive.getvalue(),
     }
     for name, file in files.items():
         with ThreadPoolExecutor() as threads:

@@ -10,6 +10,6 @@ from review.api.base import ENVELOPE_BYTES
 class BoundedUploadHandler(TemporaryFileUploadHandler):
     """Django would write a form of any size to the disk, even one sent to the sign-in page."""
 
-    def handle_raw_input(self, data: Any, meta: Any, content_length: int, *_: Any) -> None:  # type: ignore[override]
+    def handle_raw_input(self, data: Any, meta: Any, content_length: int, *_: Any) -> None:
         if content_length > MAX_BYTES + ENVELOPE_BYTES:
             raise RequestDataTooBig(f"A form of {content_length:,} bytes was refused.")

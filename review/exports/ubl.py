@@ -1,12 +1,13 @@
 """Postings as UBL files, and as a ZIP of those with their originals."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from mimetypes import guess_extension
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.utils.text import slugify
 
 from extraction.invoice import Value
@@ -40,25 +41,28 @@ def file_stem(posting: Posting) -> str:
 def zip_chunks(postings: Iterable[Posting], made: datetime) -> Iterator[bytes]:
     pipe = _Pipe()
 
-    def add(name: str, content: bytes, compression: int) -> None:
+    def add(name: str, chunks: Iterable[bytes], compression: int) -> Iterator[bytes]:
         member = ZipInfo(name, made.timetuple()[:6])
-        member.external_attr = 0o644 << 16
-        archive.writestr(member, content, compression)
+        member.external_attr, member.compress_type = 0o644 << 16, compression
+        with archive.open(member, "w") as entry:
+            for chunk in chunks:
+                entry.write(chunk)
+                yield pipe.drain()
 
     with ZipFile(pipe, "w") as archive:
         for posting in postings:
             stem, document = file_stem(posting), posting.document
-            add(f"{stem}.xml", ubl_of(posting), ZIP_DEFLATED)
+            yield from add(f"{stem}.xml", [ubl_of(posting)], ZIP_DEFLATED)
             if not posting.reverses:
                 kind = document.media_type
                 name = f"originals/{stem}{_EXTENSIONS.get(kind) or guess_extension(kind) or ''}"
-                content = None
-                with suppress(FileNotFoundError), storage.local_path(document) as path:
-                    content = path.read_bytes()
-                if content is None:
-                    name, content = f"{name}-MISSING.txt", b"The server has lost this original.\n"
-                add(name, content, ZIP_STORED)
-            yield pipe.drain()
+                try:
+                    file = default_storage.open(storage.name_for(document.sha256))
+                except FileNotFoundError:
+                    name += "-MISSING.txt"
+                    file = ContentFile(b"The server has lost this original.\n")
+                with file:
+                    yield from add(name, file.chunks(), ZIP_STORED)
     yield pipe.drain()
 
 

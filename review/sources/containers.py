@@ -9,7 +9,8 @@ from email.message import EmailMessage
 from io import BytesIO
 from mimetypes import guess_extension
 from pathlib import PureWindowsPath
-from typing import Any, cast
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from django.core.files import File
@@ -26,6 +27,7 @@ MIN_PHOTO_BYTES = 50_000
 
 _HEADERS = re.compile(rb"(\xef\xbb\xbf)?(From .*\n)?[A-Za-z][\w-]*:").match
 _MAIL_HEADER = re.compile(rb"(?im)^(from|received|mime-version|return-path):").search
+_IN_MEMORY_BYTES = 2**20
 _ZIP_ENTRY = b"PK\x01\x02"
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _LITTER = re.compile(r"(?i)(.*/)?(__MACOSX/.*|\.[^/]*|thumbs\.db|desktop\.ini)").fullmatch
@@ -95,7 +97,9 @@ class Unpacker:
         faults = []
         for member in members:
             try:
-                yield Item(ContentFile(_unzip(archive, member), member.filename), origin)
+                with SpooledTemporaryFile(_IN_MEMORY_BYTES) as content:
+                    _unzip(archive, member, content)
+                    yield Item(File(content, member.filename), origin)
             except UnreadableError as fault:
                 faults.append(f"“{member.filename[-100:]}”: {fault.message}")
         if faults:
@@ -137,16 +141,22 @@ def _is_content(member: ZipInfo) -> bool:
     return not name.endswith("/") and not _LITTER(name)
 
 
-def _unzip(archive: ZipFile, member: ZipInfo) -> bytes:
+def _unzip(archive: ZipFile, member: ZipInfo, target: IO[bytes]) -> None:
     limits.check_bytes(member.file_size)
     if member.flag_bits & 1:
         raise UnreadableError("needs_password", "It has a password. Unpack it, then upload it.")
     # Only for these does zipfile bound its memory, whatever size the archive claims.
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise UnreadableError("unsupported", "Its compression is not ZIP's usual one.")
+    target.writelines(_chunks(archive, member))
+    target.flush()
+
+
+def _chunks(archive: ZipFile, member: ZipInfo) -> Iterator[bytes]:
     try:
         with archive.open(member) as file:
-            return file.read(member.file_size + 1)
+            while chunk := file.read(_IN_MEMORY_BYTES):
+                yield chunk
     except _ZIP_ERRORS as error:
         raise UnreadableError("damaged", "It is damaged.") from error
 
