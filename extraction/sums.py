@@ -81,6 +81,8 @@ def _tax(invoice: Invoice) -> Iterator[Mismatch]:
         return
     charges = column_sum(invoice.charges, "amount") or ZERO
     bases = [net, net - charges, net + charges, column_sum(invoice.taxes, "base") or net]
+    # Shipping may be untaxed while a discount is not.
+    bases += [net - (decimal(row, "amount") or ZERO) for row in invoice.charges]
     if not any(_is_tax_on(invoice, base, rate, tax) for base in bases):
         yield Mismatch(("net_total", "tax_percent", "tax_total"), _tax_message(net, rate, tax))
 

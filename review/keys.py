@@ -3,15 +3,11 @@
 import re
 
 from extraction.invoice import Invoice
+from extraction.parsers.companies import split_legal_form
 from extraction.parsers.text import fold
 
 # Keys are indexed, and PostgreSQL limits the size of an index entry.
 MAX_LENGTH = 200
-LEGAL_FORMS = re.compile(
-    r"( (ab|ag|and|aps|as|asa|bv|bvba|co|company|corp|corporation|doo|ek|ev|gbr|gmbh|inc"
-    r"|incorporated|ivs|kft|kg|lda|limited|llc|llp|ltd|ltda|mbh|nv|ohg|oy|oyj|plc|pte|pty|pvt"
-    r"|sa|sarl|sas|se|sl|spa|srl|sro|ug))+$"
-)
 TAX_ID_AFFIXES = re.compile(r"^[a-z]{2,3}(?=\d{7})|(mwst|tva|iva|mva)$")
 MIN_TAX_ID_LENGTH = 6
 # A shorter run of digits could end an IBAN by chance.
@@ -25,8 +21,8 @@ def plain_key(text: str | None) -> str:
 
 def name_key(name: str | None) -> str:
     """`Acme A/S` and `ACME` are one."""
-    words = re.findall(r"\w+", re.sub(r"[./]", "", fold(name or "")))
-    return plain_key(LEGAL_FORMS.sub("", " ".join(words)))
+    words, legal_form = split_legal_form(name or "")
+    return plain_key(words or legal_form)
 
 
 def tax_key(tax_id: str | None) -> str:

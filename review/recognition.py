@@ -12,6 +12,7 @@ from django.db.models import Count
 from extraction.document import Page
 from extraction.fields import FIELDS, LISTS
 from extraction.invoice import Invoice
+from extraction.parsers.companies import split_legal_form
 from review import keys
 from review.models import Identifier, Party, PartyWord
 
@@ -57,7 +58,7 @@ def recognise_by_words(page: Page, side: Side) -> Party | None:
 
 def is_name_missing(party: Party, page: Page) -> bool:
     """Whether the page has no word of a name that the party's last invoice printed."""
-    name = {word for word in _bag([party.name]) if not keys.LEGAL_FORMS.fullmatch(f" {word}")}
+    name = {word for word in _bag([party.name]) if not split_legal_form(word)[1]}
     usual = name.intersection(party.words.values_list("word", flat=True))
     return bool(usual) and usual.isdisjoint(_bag(word.text for word in page.words))
 

@@ -13,7 +13,13 @@ from extraction.postprocess.assignment import assign, ranked_candidates
 from extraction.postprocess.balance import choose_balance
 from extraction.postprocess.candidates import Candidate, Evidence
 from extraction.postprocess.lines import line_items
-from extraction.postprocess.taxes import Row, charge_rows, tax_rows, untaxed_category
+from extraction.postprocess.taxes import (
+    Row,
+    charge_rows,
+    rows_that_make_up,
+    tax_rows,
+    untaxed_category,
+)
 from extraction.postprocess.totals import choose_totals
 
 MOST_RUNNERS_UP = 3
@@ -40,6 +46,10 @@ def postprocess(features: Features, tagging: Tagging) -> Invoice:
     chosen["document_type"] = choices.document_type(evidence)
     if method := choices.payment_method(evidence, chosen):
         chosen["payment_method"] = method
+    is_proven = totals.is_proven
+    if "tax_total" in chosen:
+        parts = rows_that_make_up(chosen["tax_total"].number, taxes)
+        taxes, is_proven = parts or taxes, is_proven and parts is not None
     if not any(row["amount"].number for row in taxes) and (category := untaxed_category(evidence)):
         taxes = [{**(taxes[0] if taxes else {}), "category": category}]
 
@@ -62,7 +72,7 @@ def postprocess(features: Features, tagging: Tagging) -> Invoice:
         lines=_rows(lines),
         taxes=_rows(taxes),
         charges=_rows(charges),
-        confident=not found and confidence.is_confident(certainties, totals.is_proven),
+        confident=not found and confidence.is_confident(certainties, is_proven),
         ocr=ocr,
         flags=found,
     )

@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from extraction.fields import FIELDS
 from extraction.parsers.identifiers import checksum, compact
 from extraction.postprocess.candidates import Candidate, Evidence, cost, identity, likeliest_first
+from extraction.postprocess.names import weighed_names
 
 # Fields that compete for a place on the page.
 _BY_PLACE = (
@@ -78,16 +79,15 @@ def _weighed(evidence: Evidence, name: str) -> list[Candidate]:
     if kind in ("iban", "tax_id") and len(candidates) > 1:
         odds = {True: 2.0, None: 1.0, False: 0.7}
         candidates = [
-            _with_odds(each, odds[checksum(kind, each.value, country)]) for each in candidates
+            each.with_odds(odds[checksum(kind, each.value, country)]) for each in candidates
         ]
     if name == "order_id":
         dates = {each.text for each in evidence.features.figures.dates if not each.text.isdigit()}
-        candidates = [_with_odds(each, 0.1) if each.value in dates else each for each in candidates]
+        candidates = [each.with_odds(0.1) if each.value in dates else each for each in candidates]
     if name == "due_date":
         candidates = [_apart_from_issue_date(each, evidence) for each in candidates]
     if name.endswith("_name"):
-        candidates = [each for each in candidates if sum(map(str.isalpha, each.value)) > 1]
-        candidates = _fuller_names_first(candidates)
+        candidates = weighed_names(candidates)
     for code in evidence.features.document.codes:
         if value := code.values.get(name):
             candidates = _with_coded(candidates, value)
@@ -111,24 +111,3 @@ def _with_coded(candidates: list[Candidate], value: str) -> list[Candidate]:
             confirmed = replace(each, value=each.value if likeness == 1 else value, probability=1.0)
             return [confirmed, *(other for other in candidates if other is not each)]
     return [*candidates, Candidate(value, _ONLY_CODED)]
-
-
-def _with_odds(candidate: Candidate, factor: float) -> Candidate:
-    probability = candidate.probability
-    return replace(candidate, probability=probability * factor / (1 + probability * (factor - 1)))
-
-
-def _fuller_names_first(names: list[Candidate]) -> list[Candidate]:
-    """A logo's "Acme" speaks for "Acme Tools Ltd" elsewhere on the page."""
-    weighed = []
-    for name in names:
-        fuller = [
-            other
-            for other in names
-            if other.probability > 0.6
-            and set(other.tokens).isdisjoint(name.tokens)
-            and compact(name.value) in compact(other.value)
-        ]
-        least = min((other.probability * 0.95 for other in fuller), default=1)
-        weighed.append(replace(name, probability=min(name.probability, least)))
-    return weighed

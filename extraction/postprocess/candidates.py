@@ -32,8 +32,12 @@ _WIDEST_SPACE, _DEEPEST_WRAP = 3.0, 2.4
 # The minus of "-€ 12,00" is not in the amount's token.
 _SIGNED_CURRENCY = re.compile(rf"[{DASHES}][^\d\s]{{1,3}}").fullmatch
 _MONEY_OR_RATE = re.compile(r"[$€£%]|^\d{1,3}([.,]\d{3})+[.,]\d\d$|^\d+,\d\d$").search
+# An identifier that is too long for its line breaks after a hyphen.
+_HYPHENATED = re.compile(r"\w-$").search
+_SPACE_AFTER_HYPHEN = re.compile(r"(?<=\w-) ")
 _FEWEST_CHARACTERS: dict[Kind, int] = {"tax_id": 6, "iban": 12}
-_ODD_SHAPE, _CUT_SHORT, _CUT_NUMBER, _WRAPS = 0.6, 0.6, 0.3, 0.7
+_ODD_SHAPE, _CUT_SHORT, _WRAPS = 0.6, 0.6, 0.7
+_CUT_NUMBER, _WHOLE_NUMBER = 0.3, 0.6
 _SEPARATORS = " ,;:|·•*" + DASHES
 
 
@@ -54,6 +58,10 @@ class Candidate:
     def first(self) -> Token:
         return self.tokens[0]
 
+    def with_odds(self, factor: float) -> "Candidate":
+        odds = self.probability * factor
+        return replace(self, probability=odds / (odds + 1 - self.probability))
+
     def to_value(self, confidence: float | None = None) -> Value:
         confidence = self.probability if confidence is None else confidence
         if not self.tokens:
@@ -69,10 +77,13 @@ class Evidence:
     def __init__(self, features: Features, tagging: Tagging) -> None:
         self.features, self.tokens, self._tagging = features, features.tokens, tagging
         self._places: dict[str, list[Candidate]] = {}
-        # The later tokens of numbers such as "1 234,50".
-        self._amid_number = {
-            at for each in features.figures.numbers for at in range(each.start + 1, each.end)
-        }
+        # The tokens with the digits of numbers such as "1 234,50 €".
+        self._spaced_numbers = [
+            tuple(at for at in range(start, end) if has_digit(self.tokens[at].text))
+            for start, end, *_ in features.figures.numbers
+            if end - start > 1
+        ]
+        self._amid_number = {at for run in self._spaced_numbers for at in run[1:]}
         self._peaks = tagging.inside.max(axis=0, initial=0).tolist()
 
     def peak(self, tag: str) -> float:
@@ -130,6 +141,9 @@ class Evidence:
                 run: probability * (_CUT_NUMBER if self._amid_number & {run[0], run[-1] + 1} else 1)
                 for run, probability in runs.items()
             }
+            for run in self._spaced_numbers:
+                if inside := max(tagged[at][0] if at in tagged else 0 for at in run):
+                    runs[run] = max(runs.get(run, 0), inside * _WHOLE_NUMBER)
         # Any run of words is a text, so those far less likely than the best are too many to parse.
         best = max(runs.values(), default=0) if field.kind == "text" else 0
         for run, probability in runs.items():
@@ -141,8 +155,9 @@ class Evidence:
                 text = "-" + text
             elif field.kind == "text":
                 text = text.strip(_SEPARATORS)
-            elif field.kind == "identifier" and (not has_digit(text) or _MONEY_OR_RATE(text)):
-                probability /= 4
+            elif field.kind == "identifier":
+                text = _SPACE_AFTER_HYPHEN.sub("", text)
+                probability /= 4 if not has_digit(text) or _MONEY_OR_RATE(text) else 1
             readings = parse(field, text, self.features.conventions)
             if not readings and field.kind in _FEWEST_CHARACTERS and _has_digits(text, field.kind):
                 # A misprinted or foreign number is still what the invoice says; checks flag it.
@@ -180,6 +195,11 @@ class Evidence:
         """Runs of tagged tokens, each with the probability that exactly it is a value."""
         following = {at: self._following(at, tagged, kind in _MAY_WRAP) for at in tagged}
         preceding = {after: at for at, after in following.items()}
+        tagged = tagged | {
+            after: (tagged[after][0], 0.0)
+            for at, after in following.items()
+            if after and kind == "identifier" and _HYPHENATED(self.tokens[at].text)
+        }
         for start, (inside, begins) in tagged.items():
             run, weakest, strongest, unbroken = [start], inside, inside, 1.0
             before = tagged[preceding[start]][0] if start in preceding else 0
@@ -211,7 +231,7 @@ class Evidence:
             if other.page != token.page or other.word.top - token.word.top > _DEEPEST_WRAP * size:
                 break
             if other.line > token.line and index in tagged and other.left < token.right:
-                return index if tagged[index][1] < 0.5 else None
+                return index if tagged[index][1] < 0.5 or _HYPHENATED(token.text) else None
         return None
 
 

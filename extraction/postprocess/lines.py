@@ -93,7 +93,10 @@ def _without_enclosures(amounts: list[Candidate], targets: set[Decimal]) -> list
         running += amount.number
         if following.first.page > amount.first.page and running and abs(running) in targets:
             return amounts[:count]
-    return amounts
+    # A later page may be a copy, or list the same items with more detail.
+    pages = [list(page) for _, page in groupby(amounts, key=lambda each: each.first.page)]
+    tables = {tuple(sorted(each.number for each in page)) for page in pages}
+    return pages[0] if len(tables) == 1 else amounts
 
 
 def _by_row(

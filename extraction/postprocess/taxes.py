@@ -1,12 +1,16 @@
 """The rows of tax by rate, and the charges and discounts beside the totals."""
 
 from dataclasses import replace
+from decimal import Decimal
+from itertools import combinations
 
 from extraction.postprocess.candidates import Candidate, Evidence
 
 Row = dict[str, Candidate]
 
 _LIKELY = 0.4
+_MOST_ROWS_TO_COMBINE = 10
+_CENTS = Decimal("0.021")
 _CATEGORIES = ("reverse_charge", "intra_community", "export", "exempt")
 
 
@@ -18,9 +22,11 @@ def tax_rows(evidence: Evidence) -> list[Row]:
     rows: list[Row] = []
     for amount in amounts:
         row = {"amount": amount}
-        for column, candidates in (("rate", rates), ("base", bases)):
-            if found := _partner(amount, candidates):
-                row[column] = found
+        if base := _partner(amount, bases):
+            row["base"] = base
+        fitting = [each for each in rates if base and _is_tax(amount, each, base)]
+        if rate := _partner(amount, fitting) or _partner(amount, rates):
+            row["rate"] = rate
         if "rate" in row and any(_is_base_of(row, other) for other in amounts):
             continue
         twin = next((each for each in rows if _is_repeat(each, row)), None)
@@ -29,6 +35,22 @@ def tax_rows(evidence: Evidence) -> list[Row]:
         elif amount.number or ("base" in row and row["base"].number):
             rows.append(row)
     return rows
+
+
+def rows_that_make_up(tax: Decimal, rows: list[Row]) -> list[Row] | None:
+    """The rows that sum to the tax, if any do. The rest are gross amounts, or a detail of these."""
+    taxed = [row for row in rows if row["amount"].number]
+    sizes = range(len(taxed), 0, -1) if len(taxed) <= _MOST_ROWS_TO_COMBINE else [len(taxed)]
+    for size in sizes:
+        fitting = [
+            group
+            for group in combinations(taxed, size)
+            if abs(abs(sum(row["amount"].number for row in group)) - abs(tax)) <= _CENTS
+        ]
+        if fitting:
+            kept = max(fitting, key=lambda group: sum(map(len, group)))
+            return [row for row in rows if row in kept or not row["amount"].number]
+    return None if taxed else rows
 
 
 def untaxed_category(evidence: Evidence) -> Candidate | None:
@@ -70,7 +92,11 @@ def _is_base_of(row: Row, other: Candidate) -> bool:
     """What was taken for a row's tax is in truth the base of another amount in its line."""
     taken = row["amount"]
     is_beside = other is not taken and other.first.line == taken.first.line and bool(other.number)
-    return is_beside and abs(taken.number * row["rate"].number / 100 - other.number) < 0.02
+    return is_beside and _is_tax(other, row["rate"], taken)
+
+
+def _is_tax(amount: Candidate, rate: Candidate, base: Candidate) -> bool:
+    return abs(base.number * rate.number / 100 - amount.number) <= _CENTS
 
 
 def _is_repeat(row: Row, other: Row) -> bool:

@@ -35,6 +35,8 @@ def mismatches(**changes):
         {"lines": [{"amount": "59.50"}] * 2},
         {"lines": [{"amount": "33.33"}] * 3},
         {"lines": [{"amount": "110.00"}], "charges": [{"amount": "-10.00"}]},
+        {"charges": [{"amount": "-10.00"}, {"amount": "20.00"}], "lines": [{"amount": "90.00"}]}
+        | {"tax_total": "15.20", "total": "115.20"},
         {"lines": [{"quantity": "300", "unit_price": "0.33", "amount": "100.00"}]},
         {"lines": [{"description": "A heading"}, {"amount": "100.00"}]},
     ],

@@ -1,16 +1,20 @@
 """The candidates for the totals and the tax rate, and the other figures that bear on them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations
 
+from extraction.features.tokens import text_of
 from extraction.postprocess.candidates import Candidate, Evidence, likeliest_first, merged
 from extraction.postprocess.taxes import Row
 
 LIKELY = 0.5
 _MOST_CANDIDATES = 6
 _LAST_RESORT = 0.1
+_BARE = 0.2
+_HAS_CENTS = re.compile(r"[.,]\d\d(?!\d)").search
 
 # A field also takes the candidates of tags that are often the same figure, at these discounts.
 _NET_TAGS = {"net_total": 1, "subtotal": 0.1, "taxes.base": 0.05}
@@ -48,9 +52,10 @@ def gather(
     gaps = {abs(total.number - net.number) for net in nets for total in totals}
     row_taxes = [row["amount"] for row in tax_rows if row["amount"].number]
     rates = _offers(evidence, _RATE_TAGS)
+    taxes = _offers(evidence, _TAX_TAGS, *_summed(row_taxes, 0.9), *_fillers(evidence, gaps))
     return Offers(
         nets=nets,
-        taxes=_offers(evidence, _TAX_TAGS, *_summed(row_taxes, 0.9), *_fillers(evidence, gaps)),
+        taxes=_written_like(totals[0], taxes) if totals else taxes,
         totals=totals,
         rates=rates,
         percentages=[] if rates and rates[0].probability > LIKELY else _percentages(evidence),
@@ -75,6 +80,18 @@ def _offers(evidence: Evidence, tags: Mapping[str, float], *more: Candidate) -> 
         for each in evidence.values(tag)[: _MOST_CANDIDATES if weight == 1 else 3]
     ]
     return merged([*discounted, *more], "amount")[:_MOST_CANDIDATES]
+
+
+def _written_like(total: Candidate, amounts: list[Candidate]) -> list[Candidate]:
+    """Beside a total with cents, a bare whole number is sooner a count or a rate."""
+    if not _HAS_CENTS(text_of(total.tokens)):
+        return amounts
+    return likeliest_first(
+        replace(each, probability=each.probability * _BARE)
+        if each.number and text_of(each.tokens).isdigit()
+        else each
+        for each in amounts
+    )
 
 
 def _likely(evidence: Evidence, tag: str) -> Decimal | None:

@@ -100,3 +100,20 @@ def test_several_invoices_are_flagged_but_a_second_page_is_not():
     assert [flag.code for flag in two.flags] == ["several_invoices"]
     assert not two.confident
     assert not one.flags
+
+
+def test_a_name_ends_with_its_legal_form_where_a_branch_follows():
+    name = "Nordlys Hotels GmbH, Nordlys Kiel"
+    invoice = decide(f"{name}\n9.00", {**TOTAL, "seller_name": name})
+    assert invoice.text("seller_name") == "Nordlys Hotels GmbH"
+
+
+def test_a_company_outweighs_its_contact_and_a_bare_legal_form_is_no_name():
+    names = {"Ltd.": 0.99, "ann@oak.example": 0.9, "Ann Lee": 0.6, "Oak Works Inc": 0.5}
+    invoice = decide("\n\n\n\n".join([*names, "9.00"]), {**TOTAL, "buyer_name": names})
+    assert invoice.text("buyer_name") == "Oak Works Inc"
+
+
+def test_a_number_that_breaks_after_a_hyphen_is_whole():
+    invoice = decide("AB-2026-\n00917\n9.00", {**TOTAL, "number": {"AB-2026-": 0.7, "00917": 0.99}})
+    assert invoice.text("number") == "AB-2026-00917"

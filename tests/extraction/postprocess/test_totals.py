@@ -114,3 +114,29 @@ def test_a_discount_is_negative_however_it_is_printed():
 def test_a_negative_total_is_a_credit_note(line, total):
     invoice = decide(f"Total {line}", {"total": total})
     assert texts(invoice, "document_type total") == ("credit_note", "12.00")
+
+
+def test_an_amount_with_spaced_thousands_is_whole_without_its_currency():
+    invoice = decide("Celkem 19 924,17 Kč\nLimit 500,00", {"total": {"924,17": 0.9, "500,00": 0.4}})
+    assert invoice.text("total") == "19924.17"
+    invoice = decide("Celkem 19 924,17 Kč", {"total": "19 924,17"})
+    assert invoice.fields["total"].confidence > 0.95
+
+
+def test_a_count_of_pieces_is_not_taken_for_the_tax():
+    invoice = decide("Pieces 66   Total 1075.70", {"tax_total": {"66": 0.8}, "total": "1075.70"})
+    assert texts(invoice, TOTALS) == ("1075.70", None, "1075.70")
+
+
+def test_tax_rows_are_those_that_add_up_to_the_tax_at_the_rate_that_fits():
+    invoice = decide(
+        "23%   22%   200.00   46.00   246.00\nTotal   246.00",
+        {
+            "taxes.rate": "23%|22%",
+            "taxes.base": "200.00",
+            "taxes.amount": {"46.00": 0.99, "246.00": 0.6},
+            "net_total": "200.00",
+            "total": "246.00",
+        },
+    )
+    assert table(invoice.taxes, "rate base amount") == [("23", "200.00", "46.00")]
