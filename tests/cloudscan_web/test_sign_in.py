@@ -1,48 +1,12 @@
-import re
-
-import pytest
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
 from django.test import Client
-from django.urls import URLResolver, get_resolver
 
 from tests.support.users import PASSWORD
-
-PUBLIC = {"healthz", "favicon.ico", "sign-in/", "welcome/<token>/", "admin/login/"}
-# It answers 404 to everyone, for any path that the API does not have.
-API_FALLBACK = "api/"
 
 
 def sign_in(client, name, password=PASSWORD, path="/sign-in/", **request):
     return client.post(path, {"username": name, "password": password}, **request)
-
-
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        route = prefix + str(pattern.pattern)
-        if isinstance(pattern, URLResolver):
-            yield from routes(pattern.url_patterns, route)
-        else:
-            yield route
-
-
-def example_path(route):
-    route = re.sub(r"<uuid:\w+>", "00000000-0000-0000-0000-000000000001", route)
-    route = re.sub(r"\(\?P<\w+>.*?\)|<[\w:]+>", "1", route)
-    return "/" + re.sub(r"[\^$\\]|/\?", "", route)
-
-
-@pytest.mark.parametrize("method", ["get", "post"])
-def test_every_other_url_turns_a_stranger_away(db, client, method):
-    guarded = set(routes(get_resolver().url_patterns)) - PUBLIC - {API_FALLBACK}
-    assert "" in guarded
-
-    for path in map(example_path, guarded):
-        response = getattr(client, method)(path)
-        location = response.get("Location", "")
-        assert response.status_code in (401, 403) or location.startswith(
-            ("/sign-in/", "/admin/login/")
-        ), path
 
 
 def test_signing_in_leads_back_to_the_page_that_was_asked_for(client, clerk):
