@@ -1,5 +1,7 @@
 """Retrains, and the accepted values that they could not learn from."""
 
+import os
+import socket
 from datetime import timedelta
 
 from django.conf import settings
@@ -46,6 +48,9 @@ class Retrain(models.Model):
     # True until it ends, and then null: only one retrain can be open.
     is_open = models.BooleanField(null=True, default=True, unique=True)
     seen_at = models.DateTimeField(default=timezone.now)
+    # The process that runs it.
+    host = models.TextField(blank=True)
+    pid = models.PositiveIntegerField(default=0)
     progress = models.FloatField(default=0)
     # What it is doing, and later why it ended as it did.
     message = models.TextField(default="Waiting for the training worker.")
@@ -70,13 +75,25 @@ class Retrain(models.Model):
         return self.report(status=status, message=message, is_open=None)
 
     @classmethod
-    def end_silent(cls) -> None:
-        for status, patience, cause in (
-            (cls.Status.RUNNING, SILENCE, "It broke off"),
-            (cls.Status.QUEUED, LONGEST_WAIT, "No training worker took it"),
-        ):
-            for each in cls.objects.filter(status=status, seen_at__lt=timezone.now() - patience):
+    def end_abandoned(cls) -> None:
+        for each in cls.objects.filter(is_open=True):
+            if cause := each._abandoned():
                 each.end(cls.Status.FAILED, f"{cause}. The serving model is unchanged.")
+
+    def _abandoned(self) -> str:
+        silence = timezone.now() - self.seen_at
+        if self.status == self.Status.QUEUED:
+            return "No training worker took it" if silence > LONGEST_WAIT else ""
+        is_dead = self.host == socket.gethostname() and not _exists(self.pid)
+        return "It broke off" if is_dead or silence > SILENCE else ""
+
+
+def _exists(pid: int) -> bool:
+    try:
+        os.getpgid(pid)
+    except ProcessLookupError:
+        return False
+    return True
 
 
 class UnfoundValue(models.Model):

@@ -23,12 +23,13 @@ from training.evaluation import HEADER_FIELDS, score
 
 
 def write_ledger(listed: Sequence[Listed], path: Path) -> None:
-    """Of several right answers, the first was booked."""
+    """Of several right answers, the first was booked. An optional one was left out."""
     with path.open("w", newline="", encoding="utf-8") as file:
         ledger = csv.DictWriter(file, ["file", "document_type", *HEADER_FIELDS])
         ledger.writeheader()
         for each in listed:
-            values = {name: answers[0] for name, answers in each.key.fields.items()}
+            fields = each.key.fields.items()
+            values = {name: answers[0] for name, answers in fields if None not in answers}
             ledger.writerow({"file": each.path.name, **values})
 
 

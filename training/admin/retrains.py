@@ -48,7 +48,7 @@ class RetrainAdmin(LearningAdmin):
         ]
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        Retrain.end_silent()
+        Retrain.end_abandoned()
         return super().get_queryset(request)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

@@ -73,6 +73,8 @@ class Migration(migrations.Migration):
                 ),
                 ("is_open", models.BooleanField(default=True, null=True, unique=True)),
                 ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("host", models.TextField(blank=True)),
+                ("pid", models.PositiveIntegerField(default=0)),
                 ("progress", models.FloatField(default=0)),
                 ("message", models.TextField(default="Waiting for the training worker.")),
                 ("losses", models.JSONField(default=list)),

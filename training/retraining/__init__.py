@@ -24,7 +24,7 @@ class BusyError(Exception):
 
 def open_retrain(*, user: User | None = None, **choices: str) -> Retrain:
     """`choices` are the classifier and the effort."""
-    Retrain.end_silent()
+    Retrain.end_abandoned()
     try:
         with transaction.atomic():
             return Retrain.objects.create(started_by=user, **choices)

@@ -1,6 +1,7 @@
 """Fine-tune the shipped transformer: gently as a whole, and boldly in the words that are new."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from itertools import cycle, islice
 from random import Random
 
@@ -11,15 +12,21 @@ from extraction.classifiers import SHIPPED_WEIGHTS
 from extraction.classifiers.transformer import LayoutTransformer
 from extraction.features.geometry import Indices
 from extraction.features.spelling import BUCKETS
+from extraction.fields import FIELDS
+from extraction.tags import TAG_INDEX
 from training import fitting
-from training.examples import Sample, examples_of
+from training.examples import BEGINS, OUTSIDE, UNKNOWN, Sample, examples_of
 from training.systems import OnProgress
 
 # The share of the usual learning rates, and the most by which a new word's exceeds that.
-PACE, NEW_WORD_PACE = 0.2, 30
+PACE, NEW_WORD_PACE = 0.08, 70
+# Going only this far towards the fitted weights keeps most of the gain, and forgets far less.
+STRIDE = 0.6
 _WARM_UP_STEPS = 10
 # Batches are made of windows of like size, so a larger pool would fill them with repeats.
 _POOL = 200
+_BELIEVED = 0.3
+_HEADER_COLUMNS = [TAG_INDEX[name] for name in FIELDS if name in TAG_INDEX]
 
 
 def fine_tuned(
@@ -27,8 +34,10 @@ def fine_tuned(
 ) -> LayoutTransformer:
     """Always from the shipped weights, so that an accept that was undone leaves no trace."""
     torch.manual_seed(0)
-    model = LayoutTransformer.load(SHIPPED_WEIGHTS)
-    samples = [*islice(cycle(accepted), looks), *generated]
+    shipped = LayoutTransformer.load(SHIPPED_WEIGHTS)
+    model = deepcopy(shipped)
+    sifted = [_without_coincidences(each, shipped) for each in accepted]
+    samples = [*islice(cycle(sifted), looks), *generated]
     Random(0).shuffle(samples)
     fitting.fit(
         model,
@@ -40,7 +49,25 @@ def fine_tuned(
         warm_up=_WARM_UP_STEPS,
         piece_paces=_piece_paces(accepted, generated),
     )
+    for fitted, start in zip(model.parameters(), shipped.parameters(), strict=True):
+        fitted.data.lerp_(start.data, 1 - STRIDE)
     return model
+
+
+def _without_coincidences(sample: Sample, model: LayoutTransformer) -> Sample:
+    """A value is labelled wherever it stands, even as a line's amount that equals the total.
+
+    Where the model believes in one of a field's places, those that it doubts are left unknown.
+    """
+    labels, inside = sample.labels.copy(), model.classify(sample.features).inside
+    for column in _HEADER_COLUMNS:
+        tokens = np.flatnonzero(labels[:, column] > OUTSIDE)
+        places = np.split(tokens, np.flatnonzero(labels[tokens, column] == BEGINS))[1:]
+        beliefs = [inside[place, column].mean() for place in places]
+        for place, belief in zip(places, beliefs, strict=True):
+            if belief < _BELIEVED <= max(beliefs):
+                labels[place, column] = UNKNOWN
+    return Sample(sample.features, labels)
 
 
 def _piece_paces(accepted: Sequence[Sample], generated: Sequence[Sample]) -> torch.Tensor:

@@ -20,8 +20,8 @@ class Effort(NamedTuple):
 
 EFFORTS = {
     "brief": Effort(looks=150, generated=100, exams=80),
-    "normal": Effort(looks=1_200, generated=800, exams=250),
-    "long": Effort(looks=8_000, generated=4_000, exams=600),
+    "normal": Effort(looks=900, generated=600, exams=250),
+    "long": Effort(looks=6_000, generated=4_000, exams=600),
 }
 # With few accepted invoices, more looks at each would only learn them by heart.
 MOST_PASSES = 30

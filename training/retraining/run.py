@@ -1,11 +1,14 @@
 """A retrain, from the accepted invoices to a version that serves or does not."""
 
 import logging
+import os
+import socket
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from extraction.models import ModelVersion, name_of
 from extraction.serving import Serving, pack, serving, store, unpack
@@ -37,7 +40,8 @@ class _Exams(NamedTuple):
 def run(retrain_id: int, listener: Listener = lambda share, message: None) -> None:
     """Safe to repeat: only the first call finds the retrain queued."""
     queued = Retrain.objects.filter(pk=retrain_id, status=Retrain.Status.QUEUED)
-    if not queued.update(status=Retrain.Status.RUNNING, fingerprint=fingerprint()):
+    here = {"host": socket.gethostname(), "pid": os.getpid(), "seen_at": timezone.now()}
+    if not queued.update(status=Retrain.Status.RUNNING, fingerprint=fingerprint(), **here):
         return
     retrain = Retrain.objects.get(pk=retrain_id)
     try:

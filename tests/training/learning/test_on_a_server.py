@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 
-from django.utils import timezone
 from playwright.sync_api import expect
 
 from extraction.models import ModelVersion
@@ -15,7 +14,7 @@ from tests.support.browser import assert_accessible
 from tests.support.server import CLOUDSCAN, PATIENCE_SECONDS, wait_for
 from tests.training.learning.history import accept_history, stored_version
 from training import retraining
-from training.models import SILENCE, Retrain
+from training.models import Retrain
 
 
 def version_that_reads(api):
@@ -84,6 +83,5 @@ def test_a_killed_retrain_leaves_the_serving_model_alone(server, clerk, admin_cl
     assert list(ModelVersion.objects.all()) == [version]
     assert version_that_reads(Api(server, clerk)) == version
     assert Retrain.objects.get().status == "running"
-    Retrain.objects.update(seen_at=timezone.now() - SILENCE)
     assert "It broke off" in admin_client.get("/admin/training/retrain/").text
     assert retraining.open_retrain().status == "queued"

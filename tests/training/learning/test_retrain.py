@@ -96,14 +96,17 @@ def test_a_cancelled_retrain_stops_and_leaves_no_version(clerk):
     assert not ModelVersion.objects.exists()
 
 
-def test_only_one_retrain_runs_at_a_time_unless_it_has_gone_silent():
-    first = retraining.enqueue()
+@pytest.mark.parametrize(
+    ("status", "cause"), [("queued", "No training worker took it"), ("running", "It broke off")]
+)
+def test_only_one_retrain_runs_at_a_time_unless_it_has_gone_silent(status, cause):
+    first = Retrain.objects.create(status=status, host="another")
     with pytest.raises(CommandError, match="under way"):
         retrain()
     Retrain.objects.update(seen_at=timezone.now() - timedelta(hours=1))
     retraining.enqueue()
     first.refresh_from_db()
-    assert (first.status, first.message[:26]) == ("failed", "No training worker took it")
+    assert first.status == "failed" and first.message.startswith(cause)
 
 
 def test_the_schedule_retrains_only_after_something_was_accepted(clerk, admin_client, run_tasks):
