@@ -8,6 +8,7 @@ from drf_spectacular.utils import OpenApiResponse
 
 from review import exports
 from review.api import outputs
+from review.api.base import Pages
 
 
 def file_of(*media_types: str) -> dict[tuple[int, str], Any]:
@@ -32,4 +33,4 @@ class Schema(AutoSchema):
 
     def _get_paginator(self) -> Any:
         """The documents that a POST makes come as a plain list."""
-        return self.view.paginator if self.method == "GET" else None
+        return Pages() if self.method == "GET" else None
