@@ -23,7 +23,7 @@ def give_way_to_reading(**_: object) -> None:
     from training.retraining import QUEUE
 
     if Conf.CLUSTER_NAME == QUEUE:
-        os.nice(10)
+        os.nice(5)
 
 
 def look_for_accepted_values(instance: Any, created: bool, **_: object) -> None:

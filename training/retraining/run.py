@@ -18,9 +18,10 @@ from training.answers import AnswerKey
 from training.examples import generated_sample
 from training.generator import generate
 from training.models import Retrain
+from training.retraining.credibility import Accepted, doubt
 from training.retraining.progress import EndedError, Listener, Progress, signs_of_life
 from training.retraining.recipe import EFFORTS, new_model
-from training.retraining.verdict import Accepted, Exam, Results, doubt, judge, least_sureness, sit
+from training.retraining.verdict import Exam, Results, judge, least_sureness, sit
 from training.systems import CannotFitError
 from training.vouched import HELD_OUT, fingerprint, vouched
 

@@ -1,6 +1,6 @@
 """Whether a new version has proved itself, and how sure it must be to say `confident`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
@@ -17,9 +17,6 @@ from training.examples import Sample
 MOST_LOSS_ON_GENERATED = 0.01
 # The share of confident invoices that may be wrong.
 MOST_CONFIDENT_WRONG = 0.02
-# With more of the accepted values than this missing from their pages, or more of the model's
-# confident readings overruled, the values are likelier to be wrong than the model.
-MOST_UNFOUND, MOST_OVERRULED = 1 / 3, 0.5
 _FEWEST_CONFIDENT = 5
 _NEVER = 2.0
 
@@ -27,14 +24,6 @@ _NEVER = 2.0
 class Exam(NamedTuple):
     sample: Sample
     key: AnswerKey
-
-
-class Accepted(NamedTuple):
-    exam: Exam
-    # What the model made of it at the time.
-    read: Invoice
-    # How many of its header values are not on the page.
-    unfound: int
 
 
 @dataclass(frozen=True)
@@ -91,27 +80,6 @@ def judge(new: Results, old: Results) -> tuple[bool, str]:
             f"It loses more than {MOST_LOSS_ON_GENERATED} on generated invoices. {figures}",
         )
     return True, figures if held > held_before else f"{figures} Its loss on the holdout is lower."
-
-
-def doubt(accepted: Sequence[Accepted]) -> str:
-    """Why the accepted values cannot be trusted, if so. The holdout would share their faults."""
-    values = [answers for each in accepted for answers in each.exam.key.fields.values()]
-    given = sum(None not in answers for answers in values)
-    unfound_share = sum(each.unfound for each in accepted) / max(given, 1)
-    if unfound_share > MOST_UNFOUND:
-        return (
-            f"{unfound_share:.0%} of the accepted values are not on their pages. "
-            "Look at the values not found."
-        )
-    scores = score((each.exam.key, each.read) for each in accepted)
-    if scores.confident_wrong >= _FEWEST_CONFIDENT and (
-        scores.confident_wrong > MOST_OVERRULED * scores.confident
-    ):
-        return (
-            f"The accepted values overrule {scores.confident_wrong} of the {scores.confident} "
-            "invoices that were read with confidence. If they are right, activate the version."
-        )
-    return ""
 
 
 def least_sureness(results: Results, rival_on_generated: Scores) -> float:

@@ -23,6 +23,13 @@ def version_that_reads(api):
     return Reading.objects.get(pk=pk).model_version
 
 
+def wait_for_the_retrain():
+    """For as long as it gets on, since it gives way to all else on a busy machine."""
+    while (seen := Retrain.objects.get()).is_open:
+        unchanged = Retrain.objects.filter(is_open=True, progress=seen.progress)
+        wait_for(lambda unchanged=unchanged: not unchanged.exists(), "the retrain to get on")
+
+
 def test_an_admin_retrains_and_rolls_back_and_a_clerk_can_do_neither(
     server, open_page, admin, clerk
 ):
@@ -36,7 +43,7 @@ def test_an_admin_retrains_and_rolls_back_and_a_clerk_can_do_neither(
 
     expect(page.get_by_role("progressbar")).to_be_visible()
     assert version_that_reads(api) is None
-    wait_for(lambda: not Retrain.objects.get().is_open, "the retrain to end")
+    wait_for_the_retrain()
     expect(page.locator("#live")).to_contain_text("Promoted.")
     expect(page.get_by_role("img", name="Training loss")).to_be_visible()
     expect(

@@ -2,15 +2,8 @@ import pytest
 
 from extraction.invoice import Invoice, Value
 from training.answers import AnswerKey
-from training.retraining.verdict import (
-    Accepted,
-    Exam,
-    Result,
-    Results,
-    doubt,
-    judge,
-    least_sureness,
-)
+from training.retraining.credibility import Accepted, doubt
+from training.retraining.verdict import Exam, Result, Results, judge, least_sureness
 
 KEY = AnswerKey({"number": ("1",)})
 
@@ -45,6 +38,16 @@ def test_values_that_overrule_most_confident_readings_are_doubted():
 
     assert doubt(accepted(wrong=20)) == ""
     assert "overrule 150 of the 200" in doubt(accepted(wrong=150))
+
+
+def test_columns_that_were_mixed_up_are_doubted_and_short_names_are_not():
+    def booked(seller, buyer):
+        key = AnswerKey({"seller_name": (seller,), "buyer_name": (buyer,)})
+        names = {"seller_name": Value("Nord GmbH", 0.99), "buyer_name": Value("Harbour Ltd", 0.99)}
+        return [Accepted(Exam(None, key), Invoice(names), 0)] * 10
+
+    assert doubt(booked("Nord", "Harbour")) == ""
+    assert "“Sender: name” holds what" in doubt(booked("Harbour Ltd", "Nord GmbH"))
 
 
 def test_the_bar_for_confident_rises_above_the_mistakes():
