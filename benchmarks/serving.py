@@ -95,10 +95,10 @@ def largest(server: Server, api: Api) -> None:
     with ZipFile(archive := BytesIO(), "w", ZIP_DEFLATED) as members:
         members.writestr("large.pdf", page.ljust(limits.MAX_BYTES))
     files = {
-        f"{limits.MAX_PAGES} pages": bench.long_pdf(limits.MAX_PAGES),
         "150 megapixels": png.getvalue(),
         "100 MB": page.ljust(limits.MAX_BYTES),
         "100 MB in a ZIP": archive.getvalue(),
+        f"{limits.MAX_PAGES} pages": bench.long_pdf(limits.MAX_PAGES),
     }
     for name, file in files.items():
         with ThreadPoolExecutor() as threads:
@@ -107,10 +107,13 @@ def largest(server: Server, api: Api) -> None:
             while not reading.done():
                 peak = max(peak, *server.peak_memory().values())
                 time.sleep(0.2)
-        print(f"{name}: ready in {reading.result():.1f} s. Largest process: {peak / 1000:.0f} MB")
-        for part in ("", "pdf/"):
+        for part in ("pdf/", ""):
             path = f"documents/{Document.objects.latest('pk').pk}/{part}"
             api.request("GET", path).raise_for_status()
+        print(
+            f"{name}: ready in {reading.result():.1f} s. "
+            f"Peak MB so far: {peak / 1000:.0f}, web {server.peak_memory()['web'] / 1000:.0f}"
+        )
 
 
 def restart(server: Server, api: Api) -> None:

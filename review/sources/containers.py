@@ -148,7 +148,9 @@ def _unzip(archive: ZipFile, member: ZipInfo, target: IO[bytes]) -> None:
     # Only for these does zipfile bound its memory, whatever size the archive claims.
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise UnreadableError("unsupported", "Its compression is not ZIP's usual one.")
-    target.writelines(_chunks(archive, member))
+    # A spooled file's `writelines` would hold all of it in memory first.
+    for chunk in _chunks(archive, member):
+        target.write(chunk)
     target.flush()
 
 

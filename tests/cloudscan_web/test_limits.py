@@ -6,6 +6,7 @@ import subprocess
 import zlib
 from io import BytesIO
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pypdfium2 as pdfium
 import pytest
@@ -83,12 +84,16 @@ def test_a_large_picture_shrinks_to_what_a_small_one_shows(tmp_path, monkeypatch
 
 
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="Only Linux tells the peak")
-def test_a_web_process_stays_small_while_it_shows_a_large_picture(server, admin):
+def test_a_web_process_stays_small_with_a_large_archive_and_picture(server, admin):
+    with ZipFile(archive := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as members:
+        members.writestr("large.bin", bytes(90 * 2**20))
     Image.new("RGB", (6000, 8000), "white").save(file := BytesIO(), "PNG", compress_level=1)
     document = seed(file=file.getvalue())
     Document.objects.update(media_type="image/png")
+    api = Api(server, admin)
 
-    response = Api(server, admin).request("GET", f"documents/{document.pk}/pdf/")
+    api.upload(archive.getvalue())
+    response = api.request("GET", f"documents/{document.pk}/pdf/")
 
     assert len(pdfium.PdfDocument(response.content)) == 1
     assert server.peak_memory()["web"] < WEB_PROCESS_KB
