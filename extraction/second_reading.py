@@ -34,7 +34,9 @@ def better_of(first: Invoice, second: Invoice) -> Invoice:
         for name, value in fields.items()
         if name in CLOUDSCAN_FIELDS
     )
-    return replace(best, fields=fields, confident=best.confident and agreed, ocr=True)
+    # Taking the surer of two readings would give a wrong invoice two chances to pass.
+    confident = first.confident and second.confident and agreed
+    return replace(best, fields=fields, confident=confident, ocr=True)
 
 
 def _confidence(invoice: Invoice, name: str) -> float:

@@ -32,6 +32,8 @@ _LEAST_OTHERWISE = 0.4
 _MOST_CANDIDATES = 6
 _IMPOSSIBLE = 1e6
 _MISREAD = 0.85
+# A date in the sentence that says where to pay says by when.
+_SAYS_WHERE_TO_PAY = 50
 # What only a payment code says is offered as a runner-up.
 _ONLY_CODED = 0.03
 
@@ -67,7 +69,7 @@ def _hungarian(
         costs[row, len(keys) :] = empty_cost(name)
         for each, candidate in offer.items():
             costs[row, keys.index(each)] = cost(candidate.probability)
-    for row, column in zip(*linear_sum_assignment(costs), strict=True):
+    for row, column in np.transpose(linear_sum_assignment(costs)).tolist():
         if column < len(keys):
             yield names[row], offers[row][keys[column]]
 
@@ -86,6 +88,12 @@ def _weighed(evidence: Evidence, name: str) -> list[Candidate]:
         candidates = [each.with_odds(0.1) if each.value in dates else each for each in candidates]
     if name == "due_date":
         candidates = [_apart_from_issue_date(each, evidence) for each in candidates]
+    if name == "due_date":
+        paying = _phrases_with_an_account(evidence)
+        candidates = [
+            each.with_odds(_SAYS_WHERE_TO_PAY if each.first.phrase in paying else 1)
+            for each in candidates
+        ]
     if name.endswith("_name"):
         candidates = weighed_names(candidates)
     for code in evidence.features.document.codes:
@@ -101,6 +109,11 @@ def _apart_from_issue_date(due: Candidate, evidence: Evidence) -> Candidate:
         return due
     places = (each for each in evidence.places("due_date") if issued.isdisjoint(each.tokens))
     return next((each for each in places if each.value == due.value), due)
+
+
+def _phrases_with_an_account(evidence: Evidence) -> set[int]:
+    places = (*evidence.places("iban"), *evidence.places("bank_account"))
+    return {each.first.phrase for each in places if each.probability > 0.5}
 
 
 def _with_coded(candidates: list[Candidate], value: str) -> list[Candidate]:

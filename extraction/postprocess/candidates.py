@@ -142,8 +142,8 @@ class Evidence:
                 for run, probability in runs.items()
             }
             for run in self._spaced_numbers:
-                if inside := max(tagged[at][0] if at in tagged else 0 for at in run):
-                    runs[run] = max(runs.get(run, 0), inside * _WHOLE_NUMBER)
+                if inside := [tagged[at][0] for at in run if at in tagged]:
+                    runs[run] = max(runs.get(run, 0), max(inside) * _WHOLE_NUMBER)
         # Any run of words is a text, so those far less likely than the best are too many to parse.
         best = max(runs.values(), default=0) if field.kind == "text" else 0
         for run, probability in runs.items():

@@ -14,6 +14,8 @@ _BESIDE_TOTAL = 12.0
 _MOST_VOTES = 4.0
 # Which dollar or crown is meant, where neither a code nor the country says.
 _GUESSED = 0.8
+# An invoice that shows no currency at all is in its issuer's.
+_UNSTATED = 0.97
 
 
 def document_type(evidence: Evidence) -> Candidate:
@@ -101,7 +103,9 @@ def currencies(evidence: Evidence, total: Candidate | None) -> list[Candidate]:
                 best, probability=best.probability * (0.95 if is_usual else _GUESSED)
             )
         return ranked
-    return [Candidate(value, _GUESSED) for value in at_home[:1]] + ranked
+    # OCR may have lost the sign.
+    probability = _GUESSED if conventions.ocr else _UNSTATED
+    return [Candidate(value, probability) for value in at_home[:1]] + ranked
 
 
 def _strongest(evidence: Evidence, tag: str, value: str) -> Candidate:

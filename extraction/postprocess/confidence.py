@@ -9,7 +9,7 @@ from extraction.postprocess.assignment import empty_cost
 from extraction.postprocess.candidates import Candidate, cost
 
 # An invoice is confident when the product of its certainties is at least this.
-CERTAIN = 0.8
+CERTAIN = 0.94
 
 _AMBIGUOUS = 0.6
 # Any stray figure looks like an order number of one or two characters.

@@ -1,5 +1,6 @@
 """The rows of tax by rate, and the charges and discounts beside the totals."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
@@ -45,12 +46,16 @@ def rows_that_make_up(tax: Decimal, rows: list[Row]) -> list[Row] | None:
         fitting = [
             group
             for group in combinations(taxed, size)
-            if abs(abs(sum(row["amount"].number for row in group)) - abs(tax)) <= _CENTS
+            if abs(abs(sum_of(group)) - abs(tax)) <= _CENTS
         ]
         if fitting:
             kept = max(fitting, key=lambda group: sum(map(len, group)))
             return [row for row in rows if row in kept or not row["amount"].number]
     return None if taxed else rows
+
+
+def sum_of(rows: Iterable[Row]) -> Decimal:
+    return sum((row["amount"].number for row in rows), Decimal(0))
 
 
 def untaxed_category(evidence: Evidence) -> Candidate | None:

@@ -195,7 +195,10 @@ def test_the_invoice_of_the_papers_figure_1():
 
 
 # A little under the model card's figures, because processors round differently.
-LEAST_SCORES = {"cloudscan8": 0.96, "szegedi7": 0.94, "header": 0.93, "perfect": 0.8, "lines": 0.9}
+LEAST_SCORES = {
+    "cloudscan8": 0.985, "szegedi7": 0.972, "header": 0.96, "perfect": 0.9, "lines": 0.957,
+    "confident": 0.58,
+}  # fmt: skip
 
 
 @needs_corpus

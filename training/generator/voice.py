@@ -32,6 +32,7 @@ _COMMON_DATE_FORMATS = (
     "yyyy-MM-dd", "dd.MM.yyyy", "dd/MM/yyyy", "d MMM yyyy", "dd-MMM-yy", "d MMMM yyyy",
     "MMMM d, yyyy", "yyyy/MM/dd", "dd-MM-yyyy", "EEEE d MMMM yyyy", "ddMMMyy", "d. M. yyyy",
 )  # fmt: skip
+_CASES: dict[Callable[[str], str], float] = {str: 14, str.upper: 3, str.title: 1, str.lower: 0.3}
 
 
 @lru_cache
@@ -50,9 +51,7 @@ class Voice:
         abroad = self.language.code == "en" or style.chance(0.15)
         self._second_language = style.weighted(countries()).language if abroad else _english()
         self._translation = style.choice((" / ", " / ", " | ", "/", " ")) if bilingual else ""
-        self._case: Callable[[str], str] = style.weighted(
-            {str: 14, str.upper: 3, str.title: 1, str.lower: 0.3}
-        )
+        self._case = style.weighted(_CASES)
         self._drops_accents = style.chance(0.05)
         self.tax_name = style.usual(country.tax_names)
 
@@ -171,12 +170,12 @@ class Voice:
         digits = self.number(rate, self._rate_places)
         return plain(self._percent.format(digits) if sign else digits, *tags)
 
+    def other_day(self) -> date:
+        return self.sale.issue_date + timedelta(self.luck.choice((0, self.luck.randint(-45, 30))))
+
     def date(self, day: date, *tags: str) -> Text:
         printed = format_date(day, self.date_format, locale=self.sale.country.locale)
         return plain(self.spelled(" ".join(self._case(printed).split())), *tags)
-
-    def other_day(self) -> date:
-        return self.sale.issue_date + timedelta(self.luck.choice((0, self.luck.randint(-45, 30))))
 
     def period(self) -> Text:
         start = self.other_day()

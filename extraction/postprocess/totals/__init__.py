@@ -62,7 +62,7 @@ def _alike(one: Decimal | None, other: Decimal | None) -> bool:
     """A total before and after cash rounding is the same total."""
     one, other = one or ZERO, other or ZERO
     is_rounded = one % 1 == 0 or other % 1 == 0
-    return one == other or (is_rounded and abs(one - other) < min(1, abs(one) / 100))
+    return one == other or (is_rounded and abs(one - other) < min(Decimal(1), abs(one) / 100))
 
 
 def _rate(
@@ -84,7 +84,9 @@ def _rate(
         return None, _NEARLY_CERTAIN
     if not likely:
         return None, 1 - best
-    if tax or not likely[0].number:
+    if not tax and not likely[0].number:
+        return likely[0], _NEARLY_CERTAIN
+    if tax:
         return likely[0], best * 0.95
     # A rate with no tax may be a form's unused row, or the tax may have been missed.
     return (likely[0], best * 0.6) if best > 0.8 else (None, 1 - best)

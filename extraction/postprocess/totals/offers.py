@@ -8,7 +8,7 @@ from itertools import combinations
 
 from extraction.features.tokens import text_of
 from extraction.postprocess.candidates import Candidate, Evidence, likeliest_first, merged
-from extraction.postprocess.taxes import Row
+from extraction.postprocess.taxes import Row, sum_of
 
 LIKELY = 0.5
 _MOST_CANDIDATES = 6
@@ -43,7 +43,7 @@ class Offers:
 def gather(
     evidence: Evidence, lines: Sequence[Row], tax_rows: Sequence[Row], charges: Sequence[Row]
 ) -> Offers:
-    line_sum = _sum(lines) if lines else None
+    line_sum = sum_of(lines) if lines else None
     bases = list({row["base"].number: row["base"] for row in tax_rows if "base" in row}.values())
     nets = _offers(evidence, _NET_TAGS, *_summed(bases, 0.6))
     totals = _offers(evidence, _TOTAL_TAGS)
@@ -62,15 +62,11 @@ def gather(
         tax_rows=tax_rows,
         bases=[each.number for each in bases],
         line_sum=line_sum,
-        charge_sum=_sum(charges),
+        charge_sum=sum_of(charges),
         subtotal=_likely(evidence, "subtotal"),
         rounding=_likely(evidence, "rounding"),
         due=_likely(evidence, "amount_due"),
     )
-
-
-def _sum(rows: Sequence[Row]) -> Decimal:
-    return sum((row["amount"].number for row in rows), Decimal(0))
 
 
 def _offers(evidence: Evidence, tags: Mapping[str, float], *more: Candidate) -> list[Candidate]:

@@ -117,3 +117,9 @@ def test_a_company_outweighs_its_contact_and_a_bare_legal_form_is_no_name():
 def test_a_number_that_breaks_after_a_hyphen_is_whole():
     invoice = decide("AB-2026-\n00917\n9.00", {**TOTAL, "number": {"AB-2026-": 0.7, "00917": 0.99}})
     assert invoice.text("number") == "AB-2026-00917"
+
+
+def test_a_faint_date_is_the_due_date_only_in_the_sentence_that_says_where_to_pay():
+    tags = {**TOTAL, "due_date": {"21.3.2026": 0.05}, "iban": IBAN}
+    assert decide(f"By 21.3.2026 to {IBAN}\n9.00", tags).text("due_date") == "2026-03-21"
+    assert decide(f"Left 21.3.2026\n{IBAN}\n9.00", tags).text("due_date") is None
