@@ -26,7 +26,7 @@ VAT_PREFIXES = {
 
 _LONGEST = 60
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_LEADING_MARKS = " #:№" + "*|\"'“„‘«"
+_LEADING_MARKS = "., #:№" + "*|\"'“„‘«"
 _TRAILING_MARKS = " .,;:" + "*|\"'”“’»"
 
 _PREFIX = "|".join([*VAT_PREFIXES, "EU"])

@@ -72,7 +72,8 @@ def postprocess(features: Features, tagging: Tagging) -> Invoice:
         lines=_rows(lines),
         taxes=_rows(taxes),
         charges=_rows(charges),
-        confident=not found and confidence.is_confident(certainties, is_proven),
+        confident=not (found or confidence.rests_on_ocr(chosen))
+        and confidence.is_confident(certainties, is_proven),
         ocr=ocr,
         flags=found,
     )

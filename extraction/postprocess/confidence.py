@@ -42,6 +42,12 @@ def legibility(candidate: Candidate) -> float:
     return min((token.word.confidence for token in candidate.tokens), default=1.0)
 
 
+def rests_on_ocr(chosen: Mapping[str, Candidate]) -> bool:
+    """OCR can be sure of a wrong character, and nothing checks a number's or a date's."""
+    tokens = (token for name in CLOUDSCAN_FIELDS if name in chosen for token in chosen[name].tokens)
+    return any(token.word.ocr for token in tokens)
+
+
 def is_confident(certainties: Mapping[str, float], totals_proven: bool) -> bool:
     # The net total follows from the other two, so their doubts are its own.
     names = ("document_type", *(name for name in CLOUDSCAN_FIELDS if name != "net_total"))

@@ -123,3 +123,15 @@ def test_a_faint_date_is_the_due_date_only_in_the_sentence_that_says_where_to_pa
     tags = {**TOTAL, "due_date": {"21.3.2026": 0.05}, "iban": IBAN}
     assert decide(f"By 21.3.2026 to {IBAN}\n9.00", tags).text("due_date") == "2026-03-21"
     assert decide(f"Left 21.3.2026\n{IBAN}\n9.00", tags).text("due_date") is None
+
+
+def test_what_ocr_read_is_never_confident_and_loses_its_specks():
+    page = ".A-17\n2.5.2016\nNet 100.00\nVAT 25% 25.00\nTotal EUR 125.00"
+    tags = {
+        "number": ".A-17", "issue_date": "2.5.2016", "currency": "EUR", "tax_percent": "25%",
+        "net_total": "100.00", "tax_total": "25.00", "total": "125.00",
+    }  # fmt: skip
+    tags = {tag: {text: 1.0} for tag, text in tags.items()}
+    assert decide(page, tags).confident
+    scanned = decide(page, tags, ocr=True)
+    assert (scanned.text("number"), scanned.confident) == ("A-17", False)
