@@ -22,7 +22,8 @@ import pypdfium2 as pdfium
 from extraction.document import Document
 from extraction.fields import FIELDS, Field
 from extraction.parsers import parse
-from extraction.reading import read, read_again, sniff
+from extraction.pipeline import extract
+from extraction.reading import read, sniff
 from extraction.reading.formats import PDF
 from extraction.reading.pdf import render
 from extraction.reading.pictures import as_pdf
@@ -40,9 +41,9 @@ def first_reading(pdf: Path) -> str:
     return text_of(read(pdf))
 
 
-def both_readings(pdf: Path) -> str:
-    first = read(pdf)
-    return text_of(first) + "\n" + text_of(read_again(pdf, first) or first)
+def all_fields(pdf: Path) -> str:
+    """The whole engine, with a second reading where the first fails its checks."""
+    return text_of(extract(pdf).document)
 
 
 def tesseract(pdf: Path) -> str:
@@ -109,12 +110,14 @@ def main() -> None:
     scans = [record for record in records if record["scanned"] and record["part"] == "tune"]
     scans = scans[:: max(len(scans) // arguments.sample, 1)][: arguments.sample]
 
-    readers: list[Callable[[Path], str]] = [first_reading, both_readings]
+    readers: list[Callable[[Path], str]] = [all_fields, first_reading]
     readers += [peer for peer in (tesseract, ocrmypdf) if shutil.which(peer.__name__)]
     seconds = dict.fromkeys(readers, 0.0)
     found: dict[Callable[[Path], str], list[bool]] = {reader: [] for reader in readers}
     with tempfile.TemporaryDirectory() as scratch:
         pdf = Path(scratch, "page.pdf")
+        save_first_page(arguments.folder / scans[0]["file"], pdf)
+        all_fields(pdf)  # Loads the networks, as a worker does once.
         for scan in scans:
             save_first_page(arguments.folder / scan["file"], pdf)
             for reader in readers:
@@ -126,7 +129,7 @@ def main() -> None:
         print(
             f"{reader.__name__:14} {sum(found[reader])} of {len(found[reader])} values  "
             f"{seconds[reader] / len(scans):.1f} s a page  "
-            f"{seconds[reader] / seconds[first_reading]:.2f} × the first reading"
+            f"{seconds[reader] / seconds[all_fields]:.2f} × the whole engine"
         )
 
 

@@ -5,6 +5,7 @@ import gc
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -27,6 +28,7 @@ class Extraction:
     document: Document
 
 
+@cache
 def warm_up() -> None:
     """Load the model, so that the first document does not wait for it."""
     shipped_classifier()

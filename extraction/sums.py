@@ -141,7 +141,7 @@ def _line_products(invoice: Invoice) -> Iterator[Mismatch]:
         if not _near(abs(amount), candidates, tolerance):
             yield Mismatch(
                 tuple(f"lines.{index}.{column}" for column in columns),
-                f"{quantity:f} × {price:f} is {product:.2f}, but the line says {amount:f}.",
+                f"{quantity:f} × {price:f} is {product:z.2f}, but the line says {amount:f}.",
                 hint=True,
             )
 

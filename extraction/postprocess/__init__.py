@@ -55,6 +55,8 @@ def postprocess(features: Features, tagging: Tagging) -> Invoice:
 
     certainties = {name: each.probability for name, each in chosen.items()} | certainties
     certainties |= totals.certainty
+    if "amount_due" in chosen and chosen["amount_due"].number == chosen["total"].number:
+        certainties["amount_due"] = certainties["total"]
     for name, each in chosen.items():
         if name not in totals.certainty or not totals.is_proven:
             certainties[name] *= confidence.legibility(each)

@@ -35,6 +35,7 @@ _MONEY_OR_RATE = re.compile(r"[$€£%]|^\d{1,3}([.,]\d{3})+[.,]\d\d$|^\d+,\d\d$
 # An identifier that is too long for its line breaks after a hyphen.
 _HYPHENATED = re.compile(r"\w-$").search
 _SPACE_AFTER_HYPHEN = re.compile(r"(?<=\w-) ")
+_GROUP = re.compile(r"\d{2,4}|[A-Z]{2}").fullmatch
 _FEWEST_CHARACTERS: dict[Kind, int] = {"tax_id": 6, "iban": 12}
 _ODD_SHAPE, _CUT_SHORT, _WRAPS = 0.6, 0.6, 0.7
 _CUT_NUMBER, _WHOLE_NUMBER = 0.3, 0.6
@@ -126,6 +127,8 @@ class Evidence:
                 at: (inside, begins / 10 if self._is_joined(at) and at - 1 in tagged else begins)
                 for at, (inside, begins) in tagged.items()
             }
+        elif field.kind in ("identifier", "tax_id"):
+            self._strengthen_first_groups(tagged)
         runs = dict(self._runs(tagged, field.kind))
         if tag.endswith("_name"):
             runs = {run: probability * self._wholeness(run) for run, probability in runs.items()}
@@ -176,6 +179,13 @@ class Evidence:
             and before.text[-1] not in _SEPARATORS
             and token.text[0] not in _SEPARATORS + "("
         )
+
+    def _strengthen_first_groups(self, tagged: dict[int, tuple[float, float]]) -> None:
+        """If the "34" of "12 34 56" is part of a value but does not begin it, so is the "12"."""
+        for at in reversed(tagged):
+            (inside, begins), before = tagged[at], tagged.get(at - 1)
+            if before and self._is_joined(at) and _GROUP(self.tokens[at - 1].text):
+                tagged[at - 1] = (max(before[0], inside * (1 - begins)), before[1])
 
     def _wholeness(self, run: tuple[int, ...]) -> float:
         """A name tends to fill its phrase, and to stay on one line."""

@@ -17,9 +17,11 @@ _CATEGORIES = ("reverse_charge", "intra_community", "export", "exempt")
 
 def tax_rows(evidence: Evidence) -> list[Row]:
     """One row a tax, though many invoices print each both in a summary and with the totals."""
-    rates = evidence.distinct_places("taxes.rate", _LIKELY / 2)
     bases = evidence.distinct_places("taxes.base", _LIKELY)
     amounts = evidence.distinct_places("taxes.amount", _LIKELY)
+    money = {each.first for each in amounts}
+    rates = evidence.distinct_places("taxes.rate", _LIKELY / 2)
+    rates = [each for each in rates if each.first not in money]
     rows: list[Row] = []
     for amount in amounts:
         row = {"amount": amount}

@@ -9,7 +9,7 @@ from extraction.tags import TAG_INDEX, TAGS
 from tests.support.typed_pages import typed
 
 
-def decide(page, tags, **options):
+def decide(page, tags, faint=None, **options):
     """`tags` gives each tag the texts that have it, alone or with a probability."""
     features = typed(page, **options) if isinstance(page, str) else page
     tokens = features.tokens
@@ -27,6 +27,8 @@ def decide(page, tags, **options):
             for start, end in spans:
                 inside[start:end, TAG_INDEX[tag]] = probability
                 begins[start, TAG_INDEX[tag]] = 1
+    for at, token in enumerate(tokens):
+        inside[at] *= (faint or {}).get(token.text, 1)
     return postprocess(features, Tagging(inside, begins))
 
 

@@ -135,3 +135,9 @@ def test_what_ocr_read_is_never_confident_and_loses_its_specks():
     assert decide(page, tags).confident
     scanned = decide(page, tags, ocr=True)
     assert (scanned.text("number"), scanned.confident) == ("A-17", False)
+
+
+def test_a_number_in_groups_keeps_its_faint_first_group():
+    tags = {**TOTAL, "seller_register_id": {"12 34 56 74": 0.95}}
+    page = typed("CVR 12 34 56 74\n9.00")
+    assert decide(page, tags, faint={"12": 0.2}).text("seller_register_id") == "12 34 56 74"
