@@ -7,9 +7,11 @@ Cold is the model's reading alone, and warm is what the clerk is offered. There 
 
 import sys
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
+from review.errors import InvalidError
 from review.models import Status
 from tests.support.clerk import correct_and_accept, errors, receive
 from tests.support.users import create_user
@@ -31,7 +33,9 @@ def main(corpus: Path, part: str | None = None) -> None:
         tally.update({which: 1, f"{which} cold": len(cold), f"{which} warm": len(warm)})
         tally[f"{which} new"] += len(warm - cold)
         issuers.add(issuer)
-        correct_and_accept(document, key, clerk)
+        # The form refuses a date such as 0001-01-01, which a sample invoice may print.
+        with suppress(InvalidError):
+            correct_and_accept(document, key, clerk)
     print("| Invoices of an issuer | Count | Errors cold | Errors warm | Of those, new |")
     for which in ("first", "later"):
         figures = (tally[f"{which}{each}"] for each in ("", " cold", " warm", " new"))

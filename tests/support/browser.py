@@ -43,9 +43,11 @@ class Console:
 def assert_accessible(page):
     """Fail if axe-core finds anything serious or critical on the page as it stands."""
     page.evaluate(AXE.read_text())
+    # Preloading puts imported style sheets inline, which the content security policy forbids.
+    found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
     serious = [
         f"{violation['id']} at {node['target']}: {node['failureSummary']}"
-        for violation in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        for violation in found["violations"]
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]

@@ -76,7 +76,9 @@ def _retrain(retrain: Retrain, progress: Progress) -> None:
         is_better, reason = False, f"{why_not} {reason}"
     progress.begin("Saving the new version", 1)
     version = store(retrain.classifier, weights)
-    version.least_sureness = least_sureness(results, rivals.generated.calibrated(old).scores)
+    version.least_sureness = least_sureness(
+        results, (each.calibrated(old).scores for each in rivals)
+    )
     version.scores = results.to_json(Serving(new.classifier, None, version.least_sureness))
     with transaction.atomic():
         version.save()

@@ -15,8 +15,9 @@ from training.evaluation import Scores, cross_entropy, score
 from training.examples import Sample
 
 MOST_LOSS_ON_GENERATED = 0.01
-# The share of confident invoices that may be wrong.
-MOST_CONFIDENT_WRONG = 0.02
+# The share of confident invoices that may be wrong is the last model's, within these bounds.
+# Accepted values have slips of their own, which count against any model.
+STRICTEST, LOOSEST = 0.02, 0.1
 _FEWEST_CONFIDENT = 5
 _NEVER = 2.0
 
@@ -82,19 +83,15 @@ def judge(new: Results, old: Results) -> tuple[bool, str]:
     return True, figures if held > held_before else f"{figures} Its loss on the holdout is lower."
 
 
-def least_sureness(results: Results, rival_on_generated: Scores) -> float:
-    """The lowest bar above which hardly any confident invoice is wrong."""
-    holdout, generated = map(_confident, results)
-    # Generated invoices are made to be hard, so there it is enough to do as well as before.
-    before = rival_on_generated.confident_wrong / max(rival_on_generated.confident, 1)
-    for bar in sorted({0.0, *(sure for sure, _ in holdout + generated)}):
-        held, made = (
-            [wrong for sure, wrong in each if sure >= bar] for each in (holdout, generated)
-        )
-        if (
-            len(held + made) >= _FEWEST_CONFIDENT
-            and sum(held) <= MOST_CONFIDENT_WRONG * len(held)
-            and sum(made) <= max(MOST_CONFIDENT_WRONG, before) * len(made)
+def least_sureness(results: Results, before: Iterable[Scores]) -> float:
+    """The lowest bar above which `confident` is wrong no more often than before, on each set."""
+    sets = [_confident(each) for each in results]
+    shares = (each.confident_wrong / max(each.confident, 1) for each in before)
+    allowed = [min(max(share, STRICTEST), LOOSEST) for share in shares]
+    for bar in sorted({0.0, *(sure for each in sets for sure, _ in each)}):
+        passing = [[wrong for sure, wrong in each if sure >= bar] for each in sets]
+        if sum(map(len, passing)) >= _FEWEST_CONFIDENT and all(
+            sum(each) <= most * len(each) for each, most in zip(passing, allowed, strict=True)
         ):
             return bar
     return _NEVER

@@ -11,6 +11,8 @@ from extraction.serving import store
 from tests.review.seed import seed_extraction
 from tests.support.clerk import accept_as
 from tests.support.invented import invented_invoices
+from training.answers import AnswerKey
+from training.evaluation import score
 from training.retraining.run import FEWEST_HOLDOUT, FEWEST_TRAINING
 
 
@@ -35,10 +37,15 @@ def stored_version(**columns):
 @cache
 def _read_invoices():
     parts = {True: [], False: []}
-    for pdf, invoice in invented_invoices(70, sender=1):
+    for pdf, invoice in invented_invoices(70, sender=min(range(12), key=_f1_of_sender)):
         parts[hashlib.sha256(pdf).hexdigest() < "3333"].append((pdf, invoice))
     chosen = parts[True][:FEWEST_HOLDOUT] + parts[False][:FEWEST_TRAINING]
     return [(pdf, _extract(pdf), invoice) for pdf, invoice in chosen]
+
+
+def _f1_of_sender(sender):
+    invoices = invented_invoices(1, sender=sender)
+    return score((AnswerKey.of(each), _extract(pdf).invoice) for pdf, each in invoices).micro().f1
 
 
 def _extract(pdf):

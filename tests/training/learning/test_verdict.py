@@ -50,12 +50,14 @@ def test_columns_that_were_mixed_up_are_doubted_and_short_names_are_not():
     assert "“Sender: name” holds what" in doubt(booked("Harbour Ltd", "Nord GmbH"))
 
 
-def test_the_bar_for_confident_rises_above_the_mistakes():
-    def bar(*others):
-        sure = [reading("1", 0.99)] * 20
-        return least_sureness(Results(Result([*sure, *others], 0), result(6)), result(6).scores)
+def test_the_bar_for_confident_rises_above_more_mistakes_than_before():
+    def bar(*others, wrong_before=0):
+        holdout = Result([reading("1", 0.99)] * 20 + list(others), 0)
+        before = [result(wrong_before).scores, result(0).scores]
+        return least_sureness(Results(holdout, result(0)), before)
 
     assert bar(reading("1", 0.8)) == 0
     assert bar(reading("2", 0.9), reading("1", 0.8)) == 0.99
     assert bar(reading("2", 0.99)) > 1
-    assert least_sureness(Results(result(0), result(7)), result(6).scores) > 1
+    assert bar(reading("2", 0.99), wrong_before=10) == 0
+    assert bar(*[reading("2", 0.9)] * 5, wrong_before=100) == 0.99
