@@ -1,18 +1,21 @@
 """Whether the accepted values can be trusted. The holdout shares their faults, so cannot tell."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from extraction.invoice import Invoice
+from training.answers import ABSENT
 from training.captions import CAPTIONS
 from training.evaluation import HEADER_FIELDS, score
 from training.retraining.verdict import Exam
 
 # With more of the values than this missing from their pages, or more of the model's sure readings
 # overruled, the values are likelier to be wrong than the model.
-MOST_UNFOUND, MOST_OVERRULED = 1 / 3, 0.5
+MOST_UNFOUND, MOST_OVERRULED = 0.3, 0.5
 _FEWEST_OVERRULED, _SURE = 5, 0.9
+# Every invoice prints these, and no two of a sender share them all.
+_TELLING = ("number", "issue_date", "total")
 _ADVICE = "If they are right, activate the version."
 
 
@@ -20,8 +23,8 @@ class Accepted(NamedTuple):
     exam: Exam
     # What the model made of it at the time.
     read: Invoice
-    # How many of its header values are not on the page.
-    unfound: int
+    # The fields whose values are not on the page.
+    unfound: Collection[str] = ()
 
 
 def doubt(accepted: Sequence[Accepted]) -> str:
@@ -30,12 +33,18 @@ def doubt(accepted: Sequence[Accepted]) -> str:
 
 
 def _unfound(accepted: Sequence[Accepted]) -> str:
-    values = [answers for each in accepted for answers in each.exam.key.fields.values()]
-    given = sum(None not in answers for answers in values)
-    share = sum(each.unfound for each in accepted) / max(given, 1)
-    if share <= MOST_UNFOUND:
+    missing = [
+        name in each.unfound
+        for each in accepted
+        for name in _TELLING
+        if None not in each.exam.key.fields.get(name, ABSENT)
+    ]
+    if sum(missing) <= MOST_UNFOUND * len(missing):
         return ""
-    return f"{share:.0%} of the accepted values are not on their pages. See the values not found."
+    return (
+        f"{sum(missing) / len(missing):.0%} of the accepted numbers, issue dates and totals "
+        "are not on their pages. See the values not found."
+    )
 
 
 def _overruled(accepted: Sequence[Accepted]) -> str:

@@ -118,7 +118,7 @@ def _accepted(ids: Iterable[int]) -> Iterator[Accepted]:
             yield Accepted(
                 Exam(labelled, case.key),
                 acceptance.document.reading.invoice,
-                unfound=sum(each.row is None for each in labelled.unfound),
+                unfound={each.tag for each in labelled.unfound},
             )
 
 

@@ -34,7 +34,7 @@ def test_it_must_gain_on_the_holdout_and_lose_little_on_generated(holdout, gener
 
 def test_values_that_overrule_most_confident_readings_are_doubted():
     def accepted(wrong):
-        return [Accepted(Exam(None, key), read, 0) for key, read in result(wrong).readings]
+        return [Accepted(Exam(None, key), read) for key, read in result(wrong).readings]
 
     assert doubt(accepted(wrong=20)) == ""
     assert "overrule 150 of the 200" in doubt(accepted(wrong=150))
@@ -44,7 +44,7 @@ def test_columns_that_were_mixed_up_are_doubted_and_short_names_are_not():
     def booked(seller, buyer):
         key = AnswerKey({"seller_name": (seller,), "buyer_name": (buyer,)})
         names = {"seller_name": Value("Nord GmbH", 0.99), "buyer_name": Value("Harbour Ltd", 0.99)}
-        return [Accepted(Exam(None, key), Invoice(names), 0)] * 10
+        return [Accepted(Exam(None, key), Invoice(names))] * 10
 
     assert doubt(booked("Nord", "Harbour")) == ""
     assert "“Sender: name” holds what" in doubt(booked("Harbour Ltd", "Nord GmbH"))
