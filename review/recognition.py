@@ -5,6 +5,7 @@ A bank account never identifies anyone, since that is what a fraudster changes.
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Literal
 
 from django.db.models import Count
@@ -57,10 +58,12 @@ def recognise_by_words(page: Page, side: Side) -> Party | None:
 
 
 def is_name_missing(party: Party, page: Page) -> bool:
-    """Whether the page has no word of a name that the party's last invoice printed."""
+    """Whether the page lacks a word of the name that the party's last invoice printed."""
     name = {word for word in _bag([party.name]) if not split_legal_form(word)[1]}
     usual = name.intersection(party.words.values_list("word", flat=True))
-    return bool(usual) and usual.isdisjoint(_bag(word.text for word in page.words))
+    printed = _bag(word.text for word in page.words)
+    # OCR may have misread a letter or two.
+    return not all(get_close_matches(word, printed, 1, 0.75) for word in usual)
 
 
 def telling_words(invoice: Invoice, side: Side, page: Page) -> set[str]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from extraction.classifiers import Tagging
 from extraction.features.geometry import Floats
+from extraction.features.tokens import text_of
 from extraction.fields import FIELDS
 from extraction.memory.layout import Layout, Run
 from extraction.memory.lesson import Lesson
@@ -21,7 +22,7 @@ from extraction.tags import TAG_INDEX
 # a value that the clerk removed.
 _REMEMBERED, _RIVAL, _REFUSED = 0.97, 0.2, 0.02
 # Without one: the factors on the odds at the spot, and elsewhere.
-_FOR, _AGAINST = 50, 0.15
+_FOR, _AGAINST = 300, 0.1
 _LIKELY = 0.5
 
 
@@ -42,7 +43,7 @@ class Evidence:
         for age, (lesson, layout) in enumerate(self._lessons):
             refused = layout.find_all(FIELDS[name], lesson.refused.get(name, ()))
             if refused and not votes:
-                inside[[at for run in refused for at in run]] *= _REFUSED
+                inside[self._with_repeats(name, refused)] *= _REFUSED
                 self.overruled.add(name)
                 return
             for run in self._runs(name, lesson, layout):
@@ -50,6 +51,8 @@ class Evidence:
                 votes[run] += 0.5**age
                 self.overruled |= {name} & {*lesson.corrected}
         if not votes:
+            if self._is_always_empty(name):
+                self._tip(name, [])
             return
         if name in self.overruled:
             # A value may have stood in a second place by chance, so the model breaks a tie.
@@ -57,6 +60,21 @@ class Evidence:
             self._overrule(name, list(best))
         else:
             self._tip(name, [list(run) for run in votes if votes[run] == max(votes.values())])
+
+    def _with_repeats(self, name: str, runs: set[Run]) -> list[int]:
+        """The tokens of the runs, and of the same words elsewhere on the page."""
+        texts = (text_of([self._page.tokens[at] for at in run]) for run in runs)
+        if FIELDS[name].kind == "text":
+            finder = self._page.finder
+            runs = runs | {
+                each.indices for text in texts for each in finder.find(FIELDS[name], text)
+            }
+        return [at for run in runs for at in run]
+
+    def _is_always_empty(self, name: str) -> bool:
+        """The totals are left to their arithmetic."""
+        empty = [name in lesson.empty for lesson, layout in self._lessons if layout.is_same]
+        return FIELDS[name].group != "totals" and bool(empty) and all(empty)
 
     def _runs(self, name: str, lesson: Lesson, layout: Layout) -> set[Run]:
         placed = layout.find_all(FIELDS[name], lesson.spots.get(name, ()))

@@ -30,6 +30,8 @@ class Lesson:
     corrected: list[str]
     # The names and tax ids, which are likely to be printed again.
     parties: dict[str, str] = field(default_factory=dict)
+    # The fields that the invoice did not have.
+    empty: list[str] = field(default_factory=list)
     day_first: bool | None = None
     currency: str | None = None
 
@@ -75,6 +77,7 @@ def lesson_of(
         spots=spots,
         refused=_spots(page, read, removed),
         corrected=corrected,
+        empty=[name for name in covered if name not in accepted.fields],
         parties={name: text for name in _PARTY_FIELDS if (text := accepted.text(name))},
         day_first=_day_order(
             (match.text, each.value)
