@@ -1,7 +1,8 @@
 """How lessons change the classifier's probabilities.
 
 Where a clerk had to correct the model, the lesson overrules it. Where the model was right, the
-lesson only tips the scales, because a row more or less puts another value at the same spot.
+lesson only tips the scales, because a row more or less puts another value at the same spot. A name
+beside its old caption overrules the model in either case.
 """
 
 from collections import defaultdict
@@ -24,6 +25,7 @@ _REMEMBERED, _RIVAL, _REFUSED = 0.97, 0.2, 0.02
 # Without one: the factors on the odds at the spot, and elsewhere.
 _FOR, _AGAINST = 300, 0.1
 _LIKELY = 0.5
+_OTHER_PARTY = {"seller_name": "buyer_name", "buyer_name": "seller_name"}
 
 
 class Evidence:
@@ -32,9 +34,9 @@ class Evidence:
         self._page = page
         self._lessons = [(each, Layout(each.landmarks, page)) for each in lessons]
         self.tagging = Tagging(tagging.inside.copy(), tagging.begins.copy())
-        # The fields in which a correction has overruled the model.
+        # The fields in which a lesson has overruled the model.
         self.overruled: set[str] = set()
-        for name in FIELDS.keys() & TAG_INDEX.keys():
+        for name in filter(TAG_INDEX.__contains__, FIELDS):
             self._weigh(name)
 
     def _weigh(self, name: str) -> None:
@@ -49,7 +51,8 @@ class Evidence:
             for run in self._runs(name, lesson, layout):
                 # The newest lesson outweighs all others together, so a correction sticks at once.
                 votes[run] += 0.5**age
-                self.overruled |= {name} & {*lesson.corrected}
+                if name in lesson.corrected or self._has_its_caption(name, run, lesson):
+                    self.overruled.add(name)
         if not votes:
             if self._is_always_empty(name):
                 self._tip(name, [])
@@ -60,6 +63,11 @@ class Evidence:
             self._overrule(name, list(best))
         else:
             self._tip(name, [list(run) for run in votes if votes[run] == max(votes.values())])
+
+    def _has_its_caption(self, name: str, run: Run, lesson: Lesson) -> bool:
+        """An amount may have stood beside another's caption by chance, and a name hardly."""
+        captions = {spot.before for spot in lesson.spots.get(name, ())} - {""}
+        return name in _OTHER_PARTY and self._page.spot(run).before in captions
 
     def _with_repeats(self, name: str, runs: set[Run]) -> list[int]:
         """The tokens of the runs, and of the same words elsewhere on the page."""
@@ -96,6 +104,9 @@ class Evidence:
         inside *= _RIVAL
         inside[[at for at in (run[0] - 1, run[-1] + 1) if 0 <= at < len(inside)]] = 0
         inside[run] = level
+        if other := _OTHER_PARTY.get(name):
+            repeats = self._with_repeats(name, {tuple(run)})
+            self.tagging.inside[repeats, TAG_INDEX[other]] *= _REFUSED
         self._join(name, run)
 
     def _tip(self, name: str, runs: list[list[int]]) -> None:
