@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from email.message import EmailMessage
 from io import BytesIO
 from pathlib import Path
 from statistics import median
@@ -94,10 +95,14 @@ def largest(server: Server, api: Api) -> None:
     )
     with ZipFile(archive := BytesIO(), "w", ZIP_DEFLATED) as members:
         members.writestr("large.pdf", page.ljust(limits.MAX_BYTES))
+    mail = EmailMessage()
+    mail["From"] = "billing@supplier.example"
+    mail.add_attachment(page.ljust(limits.MAX_BYTES * 7 // 10), "application", "pdf")
     files = {
         "150 megapixels": png.getvalue(),
         "100 MB": page.ljust(limits.MAX_BYTES),
         "100 MB in a ZIP": archive.getvalue(),
+        "70 MB in a mail": mail.as_bytes(),
         f"{limits.MAX_PAGES} pages": bench.long_pdf(limits.MAX_PAGES),
     }
     for name, file in files.items():

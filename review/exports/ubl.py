@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from mimetypes import guess_extension
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from stat import S_IFREG
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils.text import slugify
+from stream_zip import ZIP_AUTO, MemberFile, stream_zip
 
 from extraction.invoice import Value
 from extraction.ubl import to_ubl
@@ -17,6 +18,7 @@ from review.journal import invoice_of
 from review.models import Posting
 
 _EXTENSIONS = {"application/xml": ".xml", "image/webp": ".webp"}
+_MODE = S_IFREG | 0o644
 
 
 def ubl_of(posting: Posting) -> bytes:
@@ -39,49 +41,21 @@ def file_stem(posting: Posting) -> str:
 
 
 def zip_chunks(postings: Iterable[Posting], made: datetime) -> Iterator[bytes]:
-    pipe = _Pipe()
-
-    def add(name: str, chunks: Iterable[bytes], compression: int) -> Iterator[bytes]:
-        member = ZipInfo(name, made.timetuple()[:6])
-        member.external_attr, member.compress_type = 0o644 << 16, compression
-        with archive.open(member, "w") as entry:
-            for chunk in chunks:
-                entry.write(chunk)
-                yield pipe.drain()
-
-    with ZipFile(pipe, "w") as archive:
-        for posting in postings:
-            stem, document = file_stem(posting), posting.document
-            yield from add(f"{stem}.xml", [ubl_of(posting)], ZIP_DEFLATED)
-            if not posting.reverses:
-                kind = document.media_type
-                name = f"originals/{stem}{_EXTENSIONS.get(kind) or guess_extension(kind) or ''}"
-                try:
-                    file = default_storage.open(storage.name_for(document.sha256))
-                except FileNotFoundError:
-                    name += "-MISSING.txt"
-                    file = ContentFile(b"The server has lost this original.\n")
-                with file:
-                    yield from add(name, file.chunks(), ZIP_STORED)
-    yield pipe.drain()
+    return iter(stream_zip(_members(postings, made), extended_timestamps=False))
 
 
-class _Pipe:
-    """Holds what the archive has written until it is sent."""
-
-    def __init__(self) -> None:
-        self._chunks: list[bytes] = []
-
-    def write(self, data: bytes, /) -> int:
-        self._chunks.append(data)
-        return len(data)
-
-    def flush(self) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
-
-    def drain(self) -> bytes:
-        data, self._chunks = b"".join(self._chunks), []
-        return data
+def _members(postings: Iterable[Posting], made: datetime) -> Iterator[MemberFile]:
+    for posting in postings:
+        stem, document, ubl = file_stem(posting), posting.document, ubl_of(posting)
+        yield f"{stem}.xml", made, _MODE, ZIP_AUTO(len(ubl)), [ubl]
+        if not posting.reverses:
+            kind = document.media_type
+            name = f"originals/{stem}{_EXTENSIONS.get(kind) or guess_extension(kind) or ''}"
+            try:
+                file = default_storage.open(storage.name_for(document.sha256))
+            except FileNotFoundError:
+                name += "-MISSING.txt"
+                file = ContentFile(b"The server has lost this original.\n")
+            with file:
+                # PDFs and pictures are compressed already.
+                yield name, made, _MODE, ZIP_AUTO(file.size, level=0), file.chunks()

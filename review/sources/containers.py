@@ -1,29 +1,23 @@
 """The files inside ZIP archives and mails. A name in one is only ever a label, never a path."""
 
-import email.policy
 import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from email.message import EmailMessage
-from io import BytesIO
-from mimetypes import guess_extension
-from pathlib import PureWindowsPath
-from tempfile import SpooledTemporaryFile
-from typing import IO, Any, cast
+from pathlib import Path, PureWindowsPath
+from tempfile import SpooledTemporaryFile, TemporaryDirectory
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from django.core.files import File
-from django.core.files.base import ContentFile
 
 from extraction.errors import UnreadableError
 from extraction.reading import limits
+from review.sources import mails
 
 MAX_FILES = 2_000
 MAX_UNPACKED_BYTES = 2**30
 MAX_DEPTH = 4
-# A smaller picture within a mail's text is a logo.
-MIN_PHOTO_BYTES = 50_000
 
 _HEADERS = re.compile(rb"(\xef\xbb\xbf)?(From .*\n)?[A-Za-z][\w-]*:").match
 _MAIL_HEADER = re.compile(rb"(?im)^(from|received|mime-version|return-path):").search
@@ -31,7 +25,6 @@ _IN_MEMORY_BYTES = 2**20
 _ZIP_ENTRY = b"PK\x01\x02"
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _LITTER = re.compile(r"(?i)(.*/)?(__MACOSX/.*|\.[^/]*|thumbs\.db|desktop\.ini)").fullmatch
-_NEVER_INVOICES = re.compile(r"signature|pgp-keys|calendar|vcard|image/(gif|svg)").search
 _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 
 
@@ -107,21 +100,22 @@ class Unpacker:
             raise UnreadableError("not_unpacked", " ".join([count, *faults[:3]]))
 
     def _attachments(self, item: Item) -> Iterator[Item]:
-        content = item.file.read().removeprefix(b"\xef\xbb\xbf")
-        try:
-            mail = email.message_from_binary_file(BytesIO(content), policy=email.policy.default)
-            what = f"the mail “{mail.get('subject', '')}” by {mail.get('from', 'no one')}"
-            files = [file for part in mail.walk() if (file := _attachment(part))]
-        # The parser raises errors of many kinds on malformed headers.
-        except Exception as error:
-            raise UnreadableError("damaged", "This mail is damaged. Save it again.") from error
-        if not files:
-            raise UnreadableError(
-                "no_attachment",
-                f"Nothing is attached to {what}. If its text is the invoice, print it to PDF.",
-            )
-        self._count([file.size for file in files])
-        yield from (Item(file, _from(what, item)) for file in files)
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "mail")
+            with path.open("wb") as copy:
+                copy.writelines(item.file.chunks())
+            mail = mails.unpack(path, MAX_FILES + 1)
+            what = f"the mail “{mail.subject}” by {mail.sender}"
+            if not mail.names:
+                raise UnreadableError(
+                    "no_attachment",
+                    f"Nothing is attached to {what}. If its text is the invoice, print it to PDF.",
+                )
+            paths = [path.with_name(str(index)) for index in range(len(mail.names))]
+            self._count([each.stat().st_size for each in paths])
+            for name, each in zip(mail.names, paths, strict=True):
+                with each.open("rb") as content:
+                    yield Item(File(content, name), _from(what, item))
 
 
 def _too_large() -> UnreadableError:
@@ -161,15 +155,3 @@ def _chunks(archive: ZipFile, member: ZipInfo) -> Iterator[bytes]:
                 yield chunk
     except _ZIP_ERRORS as error:
         raise UnreadableError("damaged", "It is damaged.") from error
-
-
-def _attachment(part: EmailMessage) -> "ContentFile[bytes] | None":
-    kind, name = part.get_content_type(), part.get_filename()
-    is_text = kind.startswith("text/") and kind != "text/xml"
-    if part.is_multipart() or _NEVER_INVOICES(kind) or (is_text and not name):
-        return None
-    content = cast(bytes, part.get_payload(decode=True))
-    is_in_text = "content-id" in part or not part.is_attachment()
-    if kind.startswith("image/") and is_in_text and len(content) < MIN_PHOTO_BYTES:
-        return None
-    return ContentFile(content, name or f"attachment{guess_extension(kind) or ''}")

@@ -14,11 +14,15 @@ def crash():
 
 
 def hang():
-    time.sleep(600)
+    time.sleep(30)
 
 
 def swell():
-    _ballast = b"x" * 100_000_000
+    # Well past whatever peak and spare memory the process inherits from other tests.
+    ballast = []
+    for _ in range(100):
+        ballast.append(b"x" * 20_000_000)
+        time.sleep(0.02)
     hang()
 
 
