@@ -5,8 +5,9 @@ from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from extraction.classifiers import SHIPPED_WEIGHTS
-from extraction.pipeline import extract
+from extraction.classifiers import SHIPPED_WEIGHTS, shipped_classifier
+from extraction.pipeline import Extraction, interpret
+from extraction.reading import read
 from extraction.serving import store
 from tests.review.seed import seed_extraction
 from tests.support.clerk import accept_as
@@ -51,4 +52,6 @@ def _f1_of_sender(sender):
 def _extract(pdf):
     with NamedTemporaryFile() as file:
         Path(file.name).write_bytes(pdf)
-        return extract(Path(file.name))
+        # A second reading, by OCR, would take seconds and find nothing more.
+        document = read(Path(file.name))
+    return Extraction(interpret(document, shipped_classifier()), document)
