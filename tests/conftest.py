@@ -9,6 +9,7 @@ import shutil
 
 import pytest
 from django.conf import settings as django_settings
+from django.contrib.contenttypes.models import ContentType
 
 from tests.support.browser import Console
 from tests.support.server import Server
@@ -30,6 +31,12 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def _own_files(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
+
+
+@pytest.fixture(autouse=True)
+def _own_content_types():
+    """Their ids differ between the tests' database and a server's."""
+    ContentType.objects.clear_cache()
 
 
 @pytest.fixture
