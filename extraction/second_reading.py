@@ -9,15 +9,24 @@ from extraction.sums import check_sums
 
 _ESSENTIAL = ("number", "issue_date", "total", "seller_name")
 _TOTALS = tuple(name for name, field in FIELDS.items() if field.group == "totals")
-# Below these an essential value counts as not found. Text cannot be misread, only missing.
-_DOUBTFUL_BY_OCR, _DOUBTFUL_IN_TEXT = 0.6, 0.25
+# Below this an essential value counts as not found.
+_DOUBTFUL = 0.25
 
 
 def is_worth_reading_again(invoice: Invoice) -> bool:
-    least = _DOUBTFUL_BY_OCR if invoice.ocr else _DOUBTFUL_IN_TEXT
-    if any(_confidence(invoice, name) < least for name in _ESSENTIAL):
-        return True
-    return invoice.ocr and bool(_mismatches(invoice) or _fails("iban", invoice.fields.get("iban")))
+    missing = {name for name in _ESSENTIAL if _confidence(invoice, name) < _DOUBTFUL}
+    if not invoice.ocr:
+        # Text cannot be misread, but a letterhead or a total may be in a picture.
+        return bool(missing)
+    # On a scan, a doubtful name or table is the model's doubt, which a closer look does not mend.
+    totals_differ = any(
+        not each.hint and set(each.fields) <= set(_TOTALS) for each in check_sums(invoice)
+    )
+    return (
+        bool(missing - {"seller_name"})
+        or totals_differ
+        or _fails("iban", invoice.fields.get("iban"))
+    )
 
 
 def better_of(first: Invoice, second: Invoice) -> Invoice:

@@ -18,6 +18,8 @@ def test_only_failed_checks_call_for_a_second_reading():
     assert is_worth_reading_again(scan(number=None))
     assert is_worth_reading_again(scan(total="725.00"))
     assert is_worth_reading_again(scan(iban="DE89370400440582013000"))
+    assert not is_worth_reading_again(scan(seller_name=None))
+    assert is_worth_reading_again(replace(scan(seller_name=None), ocr=False))
     assert not is_worth_reading_again(replace(scan(total="725.00"), ocr=False))
 
 
