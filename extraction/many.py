@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from extraction import watchdog
 from extraction.errors import UnreadableError
-from extraction.pipeline import extract, warm_up
+from extraction.pipeline import extract
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +56,6 @@ def _alone(work: Callable[[In], Out], file: In, on_crash: Callable[[In], Out]) -
 
 
 def _result(file: str, embedded_xml: bool) -> Result:
-    warm_up()
     try:
         with watchdog.watching() as on_page:
             invoice = extract(Path(file), embedded_xml=embedded_xml, on_page=on_page).invoice

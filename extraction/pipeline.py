@@ -1,11 +1,8 @@
 """The engine's steps, in order."""
 
-import atexit
-import gc
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -28,14 +25,9 @@ class Extraction:
     document: Document
 
 
-@cache
 def warm_up() -> None:
     """Load the model, so that the first document does not wait for it."""
     shipped_classifier()
-    # Or the garbage collector would walk through all of torch's objects every few documents.
-    gc.freeze()
-    # Or zxing would report its frozen objects as leaks.
-    atexit.register(gc.unfreeze)
 
 
 def extract(

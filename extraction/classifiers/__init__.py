@@ -1,5 +1,7 @@
 """Step 4 of the engine: a classifier says how likely each token is to be part of each field."""
 
+import atexit
+import gc
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -29,4 +31,9 @@ def shipped_classifier() -> Classifier:
     # Web processes import the engine but never classify, and torch would treble their size.
     from extraction.classifiers.transformer import LayoutTransformer
 
-    return LayoutTransformer.load(SHIPPED_WEIGHTS)
+    model = LayoutTransformer.load(SHIPPED_WEIGHTS)
+    # Or the garbage collector would walk through all of torch's objects every few documents.
+    gc.freeze()
+    # Or zxing would report its frozen objects as leaks.
+    atexit.register(gc.unfreeze)
+    return model
