@@ -120,6 +120,30 @@ class Evidence:
         return merged(self.places(tag), TAGGED_FIELDS[tag].kind)
 
     def _candidates(self, tag: str) -> Iterator[Candidate]:
+        field, runs = TAGGED_FIELDS[tag], self._weighed_runs(tag)
+        # Any run of words is a text, so those far less likely than the best are too many to parse.
+        best = max(runs.values(), default=0) if field.kind == "text" else 0
+        for run, probability in runs.items():
+            if probability < max(FAINT, best * _FAINT_TEXT):
+                continue
+            tokens = tuple(self.tokens[at] for at in run)
+            text = text_of(tokens)
+            if field.kind == "amount" and self._follows_minus(run[0]):
+                text = "-" + text
+            elif field.kind == "text":
+                text = text.strip(_SEPARATORS)
+            elif field.kind == "identifier":
+                text = _SPACE_AFTER_HYPHEN.sub("", text)
+                probability /= 4 if not has_digit(text) or _MONEY_OR_RATE(text) else 1
+            readings = parse(field, text, self.features.conventions)
+            if not readings and field.kind in _FEWEST_CHARACTERS and _has_digits(text, field.kind):
+                # A misprinted or foreign number is still what the invoice says; checks flag it.
+                readings, probability = parse_identifier(text), probability * _ODD_SHAPE
+            if readings:
+                yield Candidate(readings[0], probability, tokens, readings[1:])
+
+    def _weighed_runs(self, tag: str) -> dict[tuple[int, ...], float]:
+        """The classifier's runs, with what the kind of value says of where it begins and ends."""
         field, tagged = TAGGED_FIELDS[tag], self.tagged(tag)
         if field.kind == "text":
             # Two names, streets or towns do not follow each other with only a space between.
@@ -147,26 +171,7 @@ class Evidence:
             for run in self._spaced_numbers:
                 if inside := [tagged[at][0] for at in run if at in tagged]:
                     runs[run] = max(runs.get(run, 0), max(inside) * _WHOLE_NUMBER)
-        # Any run of words is a text, so those far less likely than the best are too many to parse.
-        best = max(runs.values(), default=0) if field.kind == "text" else 0
-        for run, probability in runs.items():
-            if probability < max(FAINT, best * _FAINT_TEXT):
-                continue
-            tokens = tuple(self.tokens[at] for at in run)
-            text = text_of(tokens)
-            if field.kind == "amount" and self._follows_minus(run[0]):
-                text = "-" + text
-            elif field.kind == "text":
-                text = text.strip(_SEPARATORS)
-            elif field.kind == "identifier":
-                text = _SPACE_AFTER_HYPHEN.sub("", text)
-                probability /= 4 if not has_digit(text) or _MONEY_OR_RATE(text) else 1
-            readings = parse(field, text, self.features.conventions)
-            if not readings and field.kind in _FEWEST_CHARACTERS and _has_digits(text, field.kind):
-                # A misprinted or foreign number is still what the invoice says; checks flag it.
-                readings, probability = parse_identifier(text), probability * _ODD_SHAPE
-            if readings:
-                yield Candidate(readings[0], probability, tokens, readings[1:])
+        return runs
 
     def _is_joined(self, at: int) -> bool:
         """Whether nothing but a space parts a token from the one before it."""

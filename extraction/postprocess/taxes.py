@@ -11,7 +11,7 @@ Row = dict[str, Candidate]
 
 _LIKELY = 0.4
 _MOST_ROWS_TO_COMBINE = 10
-_CENTS = Decimal("0.021")
+CENTS = Decimal("0.021")
 _CATEGORIES = ("reverse_charge", "intra_community", "export", "exempt")
 
 
@@ -48,7 +48,7 @@ def rows_that_make_up(tax: Decimal, rows: list[Row]) -> list[Row] | None:
         fitting = [
             group
             for group in combinations(taxed, size)
-            if abs(abs(sum_of(group)) - abs(tax)) <= _CENTS
+            if abs(abs(sum_of(group)) - abs(tax)) <= CENTS
         ]
         if fitting:
             kept = max(fitting, key=lambda group: sum(map(len, group)))
@@ -103,7 +103,7 @@ def _is_base_of(row: Row, other: Candidate) -> bool:
 
 
 def _is_tax(amount: Candidate, rate: Candidate, base: Candidate) -> bool:
-    return abs(base.number * rate.number / 100 - amount.number) <= _CENTS
+    return abs(base.number * rate.number / 100 - amount.number) <= CENTS
 
 
 def _is_repeat(row: Row, other: Row) -> bool:

@@ -8,10 +8,9 @@ import pytest
 
 from extraction.ubl import read_e_invoice, to_ubl
 from review import actions, printout
-from tests.extraction.records import invoice_with, plain
-from tests.extraction.ubl.test_reader import OFFICIAL, owed
+from tests.extraction.records import invoice_with
+from tests.extraction.ubl.test_reader import OFFICIAL, assert_says_the_same
 from tests.review.seed import OTHER_IBAN, invoice_pdf, plain_fields, seed
-from tests.support.ubl import assert_valid_ubl
 
 FIELDS = plain_fields()
 PRINTED = invoice_pdf(**FIELDS)
@@ -58,16 +57,9 @@ def test_the_official_examples_pass_through_unchanged(api, read, path):
     confirm = [flag["code"] for flag in document["flags"]]
     assert api.act(f"documents/{document['id']}/accept", confirm=confirm).status_code == 200
     xml = api.fetch(f"documents/{document['id']}/ubl/")
-    came_in, went_out = read_e_invoice(path.read_bytes()), read_e_invoice(xml)
+    came_in = read_e_invoice(path.read_bytes())
 
-    assert_valid_ubl(xml)
-    assert owed(xml) == owed(path.read_bytes())
-    for name in came_in.fields:
-        if name == "number" or name.startswith(("seller", "buyer")):
-            assert went_out.text(name) == came_in.text(name)
-    for name in ("lines", "taxes"):
-        for before, after in zip(getattr(came_in, name), getattr(went_out, name), strict=True):
-            assert plain(before).items() - plain(after).items() <= {("rate", "0")}
+    assert_says_the_same(xml, path.read_bytes())
     assert came_in.text("number") in shown_text(api, document)
 
 

@@ -4,10 +4,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from extraction.postprocess.candidates import Candidate
+from extraction.postprocess.taxes import CENTS, sum_of
 from extraction.postprocess.totals.offers import Offers
 
 ZERO = Decimal(0)
-_CENTS = Decimal("0.021")
 _HIGHEST_TAX_SHARE = Decimal("0.6")
 
 # In log odds, like the cost of a candidate.
@@ -71,13 +71,13 @@ def fitting_rate(net: Decimal, tax: Decimal, offers: Offers) -> Candidate | None
 
 def is_tax_on(base: Decimal, rate: Decimal, tax: Decimal) -> bool:
     # Tax that is rounded line by line, or to whole coins, is a little off.
-    tolerance = Decimal("0.51") if tax % 1 == 0 and abs(tax) > 20 else _CENTS + abs(tax) / 1000
+    tolerance = Decimal("0.51") if tax % 1 == 0 and abs(tax) > 20 else CENTS + abs(tax) / 1000
     return abs(abs(base) * rate / 100 - abs(tax)) <= tolerance
 
 
 def _agreement(net: Decimal, tax: Decimal, total: Decimal, offers: Offers) -> float:
     off = abs(abs(net) + abs(tax) - abs(total))
-    if off <= _CENTS or off == abs(offers.rounding or 0):
+    if off <= CENTS or off == abs(offers.rounding or 0):
         # That an amount equals itself proves little.
         return _ADDS_UP if tax else 0.3
     if off < 1 and total % Decimal("0.05") == 0 and abs(total) > 20 * off:
@@ -90,7 +90,7 @@ def _rates_fit(net: Decimal, tax: Decimal | None, offers: Offers) -> bool:
     if not tax or fitting_rate(net, tax, offers):
         return bool(tax)
     rows = [row for row in offers.tax_rows if "rate" in row and row["rate"].number]
-    if len(rows) < 2 or abs(sum(row["amount"].number for row in rows) - tax) > _CENTS:
+    if len(rows) < 2 or abs(sum_of(rows) - tax) > CENTS:
         return False
     bases = [row["amount"].number * 100 / row["rate"].number for row in rows]
     # A state and a federal tax share one base.
@@ -101,7 +101,7 @@ def _lines_fit(net: Decimal, total: Decimal, offers: Offers) -> bool:
     if not offers.line_sum:
         return False
     priced = abs(offers.line_sum + offers.charge_sum)
-    return any(abs(priced - abs(each)) <= _CENTS for each in (net, total))
+    return any(abs(priced - abs(each)) <= CENTS for each in (net, total))
 
 
 def _is_one_of_several_bases(net: Decimal, offers: Offers) -> bool:

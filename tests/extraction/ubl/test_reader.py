@@ -197,18 +197,20 @@ def test_the_attached_pdf_is_found_by_its_content():
 @pytest.mark.parametrize("path", OFFICIAL, ids=lambda path: path.name)
 def test_the_official_examples_go_out_as_they_came_in(path):
     came_in = read_e_invoice(path.read_bytes())
-    xml = to_ubl(came_in)
-    went_out = read_e_invoice(xml)
-
-    assert_valid_ubl(xml)
     assert came_in.confident
+    assert_says_the_same(to_ubl(came_in), path.read_bytes())
+
+
+def assert_says_the_same(xml, original):
+    came_in, went_out = read_e_invoice(original), read_e_invoice(xml)
+    assert_valid_ubl(xml)
     for name in came_in.fields:
         if name == "number" or name.startswith(("seller", "buyer")):
             assert went_out.text(name) == came_in.text(name)
     for name in ("lines", "taxes"):
         for before, after in zip(getattr(came_in, name), getattr(went_out, name), strict=True):
             assert plain(before).items() - plain(after).items() <= {("rate", "0")}
-    assert owed(xml) == owed(path.read_bytes())
+    assert owed(xml) == owed(original)
 
 
 def owed(xml):
